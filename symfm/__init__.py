@@ -1,0 +1,1 @@
+"""Checked theory, exact analysis and design of finite-memory hypothesis tests."""

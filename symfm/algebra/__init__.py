@@ -1,0 +1,1 @@
+"""Rational functions, elimination and balls: the only room that imports flint."""

@@ -1,0 +1,1 @@
+"""Problems, machines, their files, and their spread and error."""

@@ -1,0 +1,1 @@
+"""Machines built or searched for a problem."""

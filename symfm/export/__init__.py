@@ -1,0 +1,1 @@
+"""Documents, proof scripts and figures printed from checked records."""

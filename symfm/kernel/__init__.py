@@ -1,0 +1,1 @@
+"""Theorems and the rules that make them."""

@@ -1,0 +1,1 @@
+"""Classes and exact laws of finite Markov chains."""

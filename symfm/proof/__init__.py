@@ -1,0 +1,1 @@
+"""Untrusted searches for certificates, and the step builder."""

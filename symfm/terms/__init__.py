@@ -1,0 +1,1 @@
+"""Formulas and claims as immutable trees, with their parser and printers."""

@@ -1,0 +1,1 @@
+"""Symbolic regression tests for pytest."""
