@@ -1,0 +1,203 @@
+"""What the LaTeX and Unicode printers share: brackets, signs, chains and quantifiers."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
+from typing import ClassVar
+
+from symfm.terms.breaks import CLAUSE, DIGITS, FACTOR, RELATION, SLASH, SUMMAND, bracketed
+from symfm.terms.glyphs import Glyph, glyph
+from symfm.terms.plain import Binding, binding, digits
+from symfm.terms.tree import (
+    BUILTINS,
+    TRUE,
+    Add,
+    And,
+    Call,
+    Div,
+    ForAll,
+    Implies,
+    Infinity,
+    Mul,
+    Neg,
+    Num,
+    Or,
+    Pow,
+    Rel,
+    Sqrt,
+    Sum,
+    Sym,
+    Term,
+)
+from symfm.terms.walk import free_symbols, is_chain
+
+_DIGITS_KEPT_WHOLE = 30
+
+
+class Typesetter(ABC):
+    """Prints a term as people write it, with marks where a line may break."""
+
+    SIGNS: ClassVar[Mapping[str, str]]
+
+    def __init__(self, notation: Mapping[str, str] | None) -> None:
+        self.notation = notation or {}
+
+    @abstractmethod
+    def name(self, name: Glyph, indices: Sequence[Term] = ()) -> str: ...
+    @abstractmethod
+    def words(self, text: str) -> str: ...
+    @abstractmethod
+    def enclose(self, text: str, pair: str = "()") -> str: ...
+    @abstractmethod
+    def between(self, left: str, right: str) -> str:
+        """What separates two factors."""
+
+    @abstractmethod
+    def function(self, name: str, args: Sequence[Term]) -> str: ...
+    @abstractmethod
+    def fraction(self, term: Div) -> str: ...
+    @abstractmethod
+    def is_slashed(self, term: Div) -> bool: ...
+    @abstractmethod
+    def power(self, base: Term, exponent: Term) -> str: ...
+    @abstractmethod
+    def root(self, arg: Term) -> str: ...
+    @abstractmethod
+    def sum_sign(self, term: Sum) -> str: ...
+
+    def text(self, term: Term) -> str:
+        match term:
+            case Num(value):
+                text = digits(value)
+                starts = range(0, len(text), _DIGITS_KEPT_WHOLE)
+                return DIGITS.join(text[start : start + _DIGITS_KEPT_WHOLE] for start in starts)
+            case Sym(name):
+                return self.name(glyph(name, self.notation))
+            case Infinity():
+                return self.SIGNS["inf"]
+            case Add((first, *rest)):
+                return self.text(first) + "".join(map(self._summand, rest))
+            case Neg(arg):
+                return self.SIGNS["-"] + self.at(Binding.PRODUCT, arg)
+            case Mul(factors):
+                return self._product(factors)
+            case Div():
+                return self.fraction(term)
+            case Pow(base, exponent):
+                return self.power(base, exponent)
+            case Sqrt(arg):
+                return self.root(arg)
+            case Call("abs", (arg,)):
+                return self.enclose(bracketed(self.text(arg)), "||")
+            case Call(name, args) if name in BUILTINS:
+                return self.function(name, _all_arguments(term))
+            case Call(name, args):
+                return self.name(glyph(name, self.notation), args)
+            case Sum(_, _, _, body):
+                return f"{self.sum_sign(term)} {self.at(Binding.PRODUCT, body)}"
+        return self._claim(term)
+
+    def at(self, needed: Binding, term: Term) -> str:
+        """The term, in brackets unless it holds together at least this tightly."""
+        held = Binding.PRODUCT if isinstance(term, Sum) else binding(term)
+        return self.text(term) if held >= needed else self.brackets(term)
+
+    def brackets(self, *terms: Term) -> str:
+        return self.enclose(bracketed(f",{SUMMAND} ".join(map(self.text, terms))))
+
+    def slashed(self, term: Div) -> str:
+        top = term.numerator
+        open_ended = isinstance(top, Div) or _ends_in_sum(top)
+        numerator = self.brackets(top) if open_ended else self.at(Binding.SIGN, top)
+        return f"{numerator}{SLASH}/{self.at(Binding.POWER, term.denominator)}"
+
+    def _summand(self, term: Term) -> str:
+        sign, size = (self.SIGNS["-"], term.arg) if isinstance(term, Neg) else ("+", term)
+        text = self.at(Binding.PRODUCT, size)
+        if text.startswith(self.SIGNS["-"]):
+            text = self.brackets(size)
+        return f"{SUMMAND} {sign} {text}"
+
+    def _product(self, factors: Sequence[Term]) -> str:
+        texts = []
+        for place, factor in enumerate(factors):
+            followed = place < len(factors) - 1
+            loose = isinstance(factor, Div) and self.is_slashed(factor)
+            if loose or (followed and _ends_in_sum(factor)):
+                texts.append(self.brackets(factor))
+            else:
+                texts.append(self.at(Binding.PRODUCT, factor))
+        joins = ("", *(FACTOR + self.between(a, b) for a, b in pairwise(texts)))
+        return "".join(join + text for join, text in zip(joins, texts, strict=True))
+
+    def _claim(self, term: Term) -> str:
+        match term:
+            case Rel():
+                return self._chain([term])
+            case And(parts) if is_chain(term):
+                return self._chain([part for part in parts if isinstance(part, Rel)])
+            case And(parts) if parts:
+                return self._listed([self.at(Binding.AND, part) for part in _chained(parts)], "and")
+            case Or(parts) if parts:
+                texts = [self.at(Binding.RELATION, part) for part in parts]
+                return (CLAUSE + self.words(" or ")).join(texts)
+            case Implies(premise, conclusion):
+                arrow = f"{CLAUSE} {self.SIGNS['->']} "
+                return self.at(Binding.OR, premise) + arrow + self.at(Binding.OR, conclusion)
+            case ForAll():
+                return self._for_all(term)
+        return self.words("true" if term == TRUE else "false")
+
+    def _chain(self, links: Sequence[Rel]) -> str:
+        rest = (f"{RELATION} {self.SIGNS[link.op]} {self.text(link.right)}" for link in links)
+        return self.text(links[0].left) + "".join(rest)
+
+    def _listed(self, texts: Sequence[str], last: str) -> str:
+        start = f",{CLAUSE}{self.SIGNS['gap']}".join(texts[:-1])
+        return start + CLAUSE + self.words(f" {last} ") + texts[-1] if start else texts[-1]
+
+    def _for_all(self, term: Term) -> str:
+        """The claim first and then its ranges, as in `a(i) >= 0 for 1 <= i <= m`."""
+        indices: list[Sym] = []
+        conditions: list[Term] = []
+        while isinstance(term, ForAll | Implies):
+            if isinstance(term, ForAll):
+                indices.append(term.index)
+                term = term.body
+            else:
+                conditions.append(term.premise)
+                term = term.conclusion
+        limited = frozenset().union(*map(free_symbols, conditions))
+        ranges = [
+            self.words("all ") + self.text(index) for index in indices if index not in limited
+        ]
+        ranges += [self.at(Binding.AND, condition) for condition in conditions]
+        clause = (
+            self.SIGNS["wide gap"] + self.words("for ") + bracketed(self._listed(ranges, "and"))
+        )
+        return self.text(term) + CLAUSE + clause
+
+
+def _all_arguments(call: Call) -> list[Term]:
+    """The parser reads min(a, b, c) as min(a, min(b, c))."""
+    *args, last = call.args
+    nested = args and isinstance(last, Call) and last.name == call.name
+    return [*args, *(_all_arguments(last) if nested and isinstance(last, Call) else [last])]
+
+
+def _ends_in_sum(term: Term) -> bool:
+    """Whether a sum sign would reach over whatever is printed next."""
+    return isinstance(term, Sum) or (
+        isinstance(term, Mul | Neg) and _ends_in_sum(term.children[-1])
+    )
+
+
+def _chained(parts: Sequence[Term]) -> list[Term]:
+    """The claims, with neighbours such as `0 < p` and `p < 1` joined into chains."""
+    runs: list[tuple[Term, ...]] = []
+    for part in parts:
+        if runs and is_chain(And((*runs[-1], part))):
+            runs[-1] += (part,)
+        else:
+            runs.append((part,))
+    return [And(run) if len(run) > 1 else run[0] for run in runs]
