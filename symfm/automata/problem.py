@@ -1,0 +1,87 @@
+"""A testing problem: the law of the observations under each hypothesis, and the prior."""
+
+from __future__ import annotations
+
+import textwrap
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import zip_longest
+
+from symfm.automata.constants import Number, read_number
+from symfm.automata.observations import Law, LawSource, Named, Table, binomial_chances, read_law
+from symfm.errors import InputError
+from symfm.terms.tree import number
+
+
+@dataclass(frozen=True)
+class Alphabet:
+    """Finitely many symbols, and the chance of each under H0 and under H1."""
+
+    symbols: tuple[str, ...]
+    h0: tuple[Fraction, ...]
+    h1: tuple[Fraction, ...]
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Two laws on the same observations, and `prior`, the chance of H0."""
+
+    h0: Law
+    h1: Law
+    prior: Fraction = Fraction(1, 2)
+
+    @classmethod
+    def of(cls, h0: LawSource, h1: LawSource, prior: Number = Fraction(1, 2)) -> Problem:
+        """Read laws such as "3/4", [0.5, 0.3, 0.2] and "normal(1,1)"."""
+        return cls(_law("H0", h0), _law("H1", h1), read_number(prior, "the prior"))
+
+    def __post_init__(self) -> None:
+        if not 0 < self.prior < 1:
+            raise InputError(f"the prior {number(self.prior)} must be strictly between 0 and 1")
+        kinds = _observations(self.h0), _observations(self.h1)
+        if kinds[0] != kinds[1]:
+            raise InputError(
+                f"H0 gives {kinds[0]} and H1 gives {kinds[1]}; "
+                "both laws must be on the same observations"
+            )
+
+    @property
+    def is_finite(self) -> bool:
+        return all(isinstance(law, Table) or law.family == "binomial" for law in (self.h0, self.h1))
+
+    def alphabet(self) -> Alphabet:
+        """The symbols: H and T for coins, x1, x2, ... for lists, x0 to xn for binomial laws."""
+        if not self.is_finite:
+            raise InputError(
+                f"{self.h0} against {self.h1} has no finite alphabet; list the chances of a few "
+                "ranges of the observation instead, or design with --epsilon"
+            )
+        if isinstance(self.h0, Table) and isinstance(self.h1, Table):
+            size = len(self.h0.chances)
+            symbols = ("H", "T") if size == 2 else tuple(f"x{i + 1}" for i in range(size))
+            return Alphabet(symbols, self.h0.chances, self.h1.chances)
+        laws = (law for law in (self.h0, self.h1) if isinstance(law, Named))
+        columns = (binomial_chances(*law.parameters) for law in laws)
+        h0, h1 = zip(*zip_longest(*columns, fillvalue=Fraction(0)), strict=True)
+        return Alphabet(tuple(f"x{i}" for i in range(len(h0))), h0, h1)
+
+    def __str__(self) -> str:
+        h0, h1 = (textwrap.shorten(str(law).replace(",", ", "), 80) for law in (self.h0, self.h1))
+        coin = "a coin with heads " if _observations(self.h0) == "2 symbols" else ""
+        return f"H₀: {coin}{h0}, against H₁: {h1}, with prior π₀ = {number(self.prior)}"
+
+    def to_json(self) -> dict[str, str]:
+        return {"h0": str(self.h0), "h1": str(self.h1), "prior": str(number(self.prior))}
+
+
+def _law(hypothesis: str, source: LawSource) -> Law:
+    try:
+        return read_law(source)
+    except InputError as error:
+        raise InputError(f"the law of {hypothesis}: {error}") from None
+
+
+def _observations(law: Law) -> str:
+    if isinstance(law, Table):
+        return f"{len(law.chances)} symbols"
+    return "whole numbers" if law.counts else "real numbers"
