@@ -82,14 +82,16 @@ def _tex_letter(letter: str) -> str:
 def _accented(base: str, *marks: str) -> str | None:
     if not marks or not all(mark in _ACCENTS for mark in marks):
         return None
-    if base.isascii() and base.isalpha():
-        above = any(unicodedata.combining(mark) == 230 for mark in marks)
+    latin = base.isascii() and base.isalpha()
+    above = sum(unicodedata.combining(mark) == 230 for mark in marks)
+    # Only mathematics can put one accent on top of another.
+    if latin and above < 2:
         text = rf"\{base}" if base in "ij" and above else base
         for mark in marks:
             text = rf"\{_ACCENTS[mark][0]}{{{text}}}"
         return text
-    if base in _MATH and all(_ACCENTS[mark][1] for mark in marks):
-        text = _MATH[base]
+    if (latin or base in _MATH) and all(_ACCENTS[mark][1] for mark in marks):
+        text = _MATH.get(base, rf"\mathrm{{{base}}}")
         for mark in marks:
             text = rf"\{_ACCENTS[mark][1]}{{{text}}}"
         return rf"\ensuremath{{{text}}}"

@@ -70,7 +70,9 @@ class _Unicode(Typesetter):
         return pair[0] + text + pair[1]
 
     def between(self, left: str, right: str) -> str:
-        if left.isdigit() and not right[0].isdigit():
+        if re.match(r"\(?\d+/|\d", right):
+            return "·"
+        if left.isdigit():
             return ""
         if right[0] == "(" and not re.search(r"\^\w+$|√\w+$|[a-z]{2}$", left):
             return "·" if left[-1] == ")" and "^(" in left else ""
