@@ -1,0 +1,110 @@
+"""A square table of formulas, with or without state names, as spreadsheets save it."""
+
+from __future__ import annotations
+
+import csv
+import io
+import re
+from typing import Any
+
+from symfm.algebra.field import Field
+from symfm.automata.fields import read_formula, shown
+from symfm.errors import InputError
+from symfm.terms.tree import total
+from symfm.terms.walk import free_symbols
+
+_DECLARED = re.compile(r'\s*"?sep=(.)"?[^\S\n]*\n', re.IGNORECASE)
+
+Rows = list[list[str]]
+
+
+def read_csv(text: str) -> dict[str, Any]:
+    """The chain file that the table stands for. An empty cell is a zero."""
+    rows = _without_captions(_cells(text))
+    if not rows:
+        raise InputError("the table is empty")
+    height, width = len(rows), len(rows[0])
+    if height > 1 and width == height - 1 and all(len(row) == height for row in rows[1:]):
+        rows[0].insert(0, "")  # R leaves the corner out.
+    for number, row in enumerate(rows[1:], start=2):
+        if len(row) != len(rows[0]):
+            raise InputError(
+                f"row {number} of the table has {len(row)} cells, but row 1 has {len(rows[0])}"
+                " (with decimal commas, separate the cells with semicolons)"
+            )
+    rows = _without_margins(rows)
+    height, width = len(rows), len(rows[0])
+    if height == width + 1 and not all(map(_sums_to_one, rows)):
+        return {"states": rows[0], "matrix": rows[1:]}
+    if width == height + 1 and not all(map(_sums_to_one, rows)):
+        return {"states": [row[0] for row in rows], "matrix": [row[1:] for row in rows]}
+    if height != width:
+        raise InputError(f"the table is not square: it has {height} rows and {width} columns")
+    columns, names = rows[0][1:], [row[0] for row in rows[1:]]
+    labelled = height > 1 and all(names) and all(columns) and len(set(names)) == len(names)
+    if labelled and sorted(columns) == sorted(names) and not all(map(_sums_to_one, rows)):
+        order = [columns.index(name) + 1 for name in names]
+        return {"states": names, "matrix": [[row[at] for at in order] for row in rows[1:]]}
+    if labelled and not _sums_to_one(rows[0]) and _sums_to_one(rows[1][1:]):
+        odd = next((name for name in names if name not in columns), names[0])
+        raise InputError(f"the row name {shown(odd)} is not among the column names")
+    return {"matrix": rows}
+
+
+def _cells(text: str) -> Rows:
+    if declared := _DECLARED.match(text):
+        separator, text = declared[1], text[declared.end() :]
+    else:
+        # No formula holds a semicolon, tab or bar, while a comma may be a decimal mark.
+        lines = [line for line in text.splitlines() if line.strip() and line[0] != "#"]
+        middle = lines[len(lines) // 2] if lines else ""
+        separator = next((mark for mark in ";\t|" if mark in middle.strip(" ")), ",")
+        if separator == "\t" and "," in middle and not re.search(r"[^,\s]\t+[^,\s]", middle):
+            separator = ","
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=False)
+    try:
+        rows = [list(map(str.strip, row)) for row in reader]
+    except csv.Error as error:
+        raise InputError(f"line {reader.line_num}: {error}") from None
+    return [row for row in rows if any(row) and not row[0].startswith("#")]
+
+
+def _without_captions(rows: Rows) -> Rows:
+    """Drop the titles above the table and the notes below it: lone cells that are not a row."""
+
+    def is_caption(row: list[str]) -> bool:
+        return sum(map(bool, row)) == 1 and not _sums_to_one(row) and not _is_number("".join(row))
+
+    if not any(sum(map(bool, row)) > 1 for row in rows[2:]) and len(rows) <= 2:
+        return rows
+    first, last = 0, len(rows)
+    while first < last and is_caption(rows[first]):
+        first += 1
+    while first < last and is_caption(rows[last - 1]):
+        last -= 1
+    return rows[first:last] or rows
+
+
+def _without_margins(rows: Rows) -> Rows:
+    """Drop empty columns at the sides, while the table is too wide to be square."""
+    for side, keep in (-1, slice(None, -1)), (0, slice(1, None)):
+        while len(rows[0]) > len(rows) and not any(row[side] for row in rows):
+            rows = [row[keep] for row in rows]
+    if len(rows[0]) == len(rows) and not any(row[-1] for row in rows) and not _sums_to_one(rows[0]):
+        return [row[:-1] for row in rows]  # A header, and a separator at the end of each line.
+    return rows
+
+
+def _is_number(cell: str) -> bool:
+    try:
+        return not free_symbols(read_formula(cell))
+    except InputError:
+        return False
+
+
+def _sums_to_one(cells: list[str]) -> bool:
+    try:
+        term = total(read_formula(cell) for cell in cells if cell and cell != "0")
+        return Field(free_symbols(term)).of(term) == 1
+    except InputError:
+        return False

@@ -1,0 +1,128 @@
+"""An analysis as the JSON object that `symfm analyze --json` prints."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar
+
+from symfm.algebra.enclosure import Enclosure
+from symfm.algebra.values import Value, formula
+from symfm.algebra.watch import Watch
+from symfm.automata.cases import Answer, Cases
+from symfm.automata.judge import Check
+from symfm.automata.machine import HYPOTHESES
+from symfm.automata.results import Analysis, ChainAnalysis, Limit, Quantity, is_factored, readable
+from symfm.terms.tree import Term, conjunction
+
+T = TypeVar("T")
+
+
+def chain_json(result: ChainAnalysis, watch: Watch | None) -> dict[str, Any]:
+    return _range(result) | _chain(result, watch)
+
+
+def machine_json(result: Analysis, watch: Watch | None) -> dict[str, Any]:
+    checks = {"spread": result.spread_verdict, "lemma1": result.lemma1, "lemma2": result.lemma2}
+    failures = {name: _failure(x) for name, x in checks.items() if x.status == "refuted"}
+    found = _range(result) | {
+        "H0": _chain(result.H0, watch),
+        "H1": _chain(result.H1, watch),
+        "gamma": _answer(result.gamma, _text),
+        "ergodic": result.ergodic,
+        "case": result.case,
+        "ratios": _texts(result.ratios),
+        "spread": _answer(result.spread, _text),
+        "spread_bound": _answer(result.spread_bound, _text),
+        "spread_check": result.spread_check,
+        "tight": result.tight,
+        "lemma1": result.lemma1.status,
+        "lemma2": result.lemma2.status,
+        "trusts": list(result.trusts),
+        "decide": _answer(result.decide, sides),
+        "bayes": _answer(result.bayes, sides),
+    }
+    for key in "alpha", "beta", "error", "bayes_error", "P_star", "gap":
+        found[key] = _answer(getattr(result, key), _text)
+    if result.samples is not None:
+        found |= {"samples": result.samples, "error_at_N": _answer(result.error_at_N, _enclosure)}
+    optional = {
+        "counterexamples": failures,
+        "limits": [_limit(limit) for limit in result.limits],
+        "undecided": result.undecided,
+    }
+    return found | {key: value for key, value in optional.items() if value}
+
+
+def sides(rule: Mapping[str, str]) -> dict[str, list[str]]:
+    """A decision rule as a machine file states it."""
+    return {side: [name for name in rule if rule[name] == side] for side in HYPOTHESES}
+
+
+def _range(result: Analysis | ChainAnalysis) -> dict[str, Any]:
+    region = result.region
+    return {
+        "parameters": [str(name) for name in region.field.generators],
+        "range": [str(fact) for fact in region.facts],
+    }
+
+
+def _chain(result: ChainAnalysis, watch: Watch | None) -> dict[str, Any]:
+    found: dict[str, Any] = {
+        "recurrent": result.recurrent,
+        "periods": result.periods,
+        "transient": result.transient,
+        "unreachable": result.unreachable,
+        "stationary": [law.formulas(watch) for law in result.stationary],
+    }
+    optional = {
+        "absorption": [formula(chance) for chance in result.absorption or ()],
+        "absorption_from": {x: [*map(formula, row)] for x, row in result.absorption_from.items()},
+        "long_run": result.long_run and result.long_run.formulas(watch),
+        "cuts": [
+            {"inside": cut.inside, "out": _text(cut.out), "back": _text(cut.back)}
+            for cut in result.cuts
+        ],
+        "passages": [{"targets": x.targets, "times": _texts(x.times)} for x in result.passages],
+        "limits": [_limit(limit) for limit in result.limits],
+        "law_at_N": {name: _enclosure(x) for name, x in (result.law_at_N or {}).items()},
+        "time_constant": result.time_constant and result.time_constant.as_json(),
+        "undecided": result.undecided,
+    }
+    return found | {key: value for key, value in optional.items() if value}
+
+
+def _limit(limit: Limit) -> dict[str, Any]:
+    found = {
+        "parameter": limit.parameter,
+        "at": formula(limit.at),
+        "provided": [str(fact) for fact in limit.provided],
+        "values": {name: _answer(value, _text) for name, value in limit.values.items()},
+    }
+    series = {name: _answer(value, _text) for name, value in limit.series.items()}
+    return found | ({"order": limit.order, "series": series} if series else {})
+
+
+def _answer(answer: Answer[T], spell: Callable[[Any], Any]) -> Any:
+    if isinstance(answer, Cases):
+        return [{"when": str(conjunction(x.when)), "value": spell(x.value)} for x in answer]
+    return None if answer is None else spell(answer)
+
+
+def _text(value: Quantity) -> str:
+    if isinstance(value, Term) or is_factored(value):
+        return str(readable(value))
+    return formula(value)
+
+
+def _texts(values: Mapping[str, Quantity]) -> dict[str, str]:
+    return {name: _text(value) for name, value in values.items()}
+
+
+def _enclosure(value: Enclosure | Value) -> dict[str, str]:
+    if isinstance(value, Enclosure):
+        return value.as_json()
+    return dict.fromkeys(("lower", "upper"), _text(value))
+
+
+def _failure(check: Check) -> dict[str, Any]:
+    return {"where": check.where, "at": _texts(check.counterexample)}

@@ -1,0 +1,216 @@
+"""The range of a machine's parameters, with sample points and the signs that are evident on it."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Iterable
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+
+from symfm.algebra.complements import MAX_SHORTENED_TERMS, with_complements
+from symfm.algebra.field import Field, RationalFunction
+from symfm.algebra.orthant import (
+    ANY,
+    NEGATIVE,
+    NONNEGATIVE,
+    POSITIVE,
+    Orthant,
+    Point,
+    Signs,
+    size,
+    times,
+    value_at,
+)
+from symfm.errors import InputError
+from symfm.terms.evaluate import evaluate, holds
+from symfm.terms.tree import Add, And, Neg, Rel, Term, number, total
+from symfm.terms.walk import free_symbols
+
+_SAMPLES = 12
+_ATTEMPTS = 40
+_SCALES = [Fraction(1, n) for n in (2, 3, 5, 10, 100, 1000)] + [Fraction(2, 3), Fraction(9, 10)]
+_FLIPPED = {">": "<", ">=": "<="}
+
+
+@dataclass(frozen=True)
+class Condition:
+    """A fact about the parameters. If it is an inequality, it says that `margin` is positive, or
+    nonnegative unless `strict`. `place` tells the user where it comes from."""
+
+    fact: Term
+    margin: RationalFunction | None = None
+    strict: bool = True
+    place: str = ""
+
+    @property
+    def allowed(self) -> Signs:
+        return POSITIVE if self.strict else NONNEGATIVE
+
+
+class Region:
+    """The points that satisfy some conditions. A part of it remembers in `when` how it was cut."""
+
+    def __init__(
+        self, field: Field, conditions: Iterable[Condition], whole: Region | None = None
+    ) -> None:
+        self.field, self._whole = field, whole
+        self._orthant: Orthant = whole._orthant if whole else Orthant()
+        self._known: dict[RationalFunction, Signs] = {}
+        self._parts: dict[RationalFunction, tuple[Region, Region]] = {}
+        self.violated: Condition | None = None
+        own = self._absorb(list(conditions))
+        self.conditions: list[Condition] = [*whole.conditions, *own] if whole else own
+        self.cuts: list[Condition] = [*whole.cuts, *own] if whole else []
+
+    @property
+    def facts(self) -> tuple[Term, ...]:
+        """The range as an author would state it."""
+        return _chained(condition.fact for condition in self.conditions)
+
+    @property
+    def when(self) -> tuple[Term, ...]:
+        root = self
+        while root._whole:
+            root = root._whole
+        # A later cut often makes an earlier one redundant.
+        needed = Region(self.field, (), root)._absorb(self.cuts[::-1])
+        return _chained(condition.fact for condition in reversed(needed))
+
+    @cached_property
+    def points(self) -> list[Point]:
+        """Some points of the region, which guide the search for a proof or refute a claim."""
+        found = [x for x in self._whole.points if self._contains(x)] if self._whole else []
+        choose, count = random.Random(0).choice, len(self.field.generators)
+        for attempt in range(_ATTEMPTS):
+            if len(found) >= _SAMPLES:
+                break
+            # A variable with no known bound is most likely a chance.
+            powers = [choose((1, -1)) if at in self._orthant.strict else 1 for at in range(count)]
+            point = self._orthant.image(
+                [choose(_SCALES) ** power if attempt else Fraction(1, 2) for power in powers]
+            )
+            if point not in found and self._contains(point):
+                found.append(point)
+        return found
+
+    def add_point(self, values: dict[str, Term]) -> None:
+        """Keep a solver's point as a sample, if it is rational."""
+        try:
+            point = [evaluate(values.get(str(name), number(0))) for name in self.field.generators]
+        except InputError:
+            return
+        if self._contains(point):
+            self.points.append(point)
+
+    def named(self, point: Point) -> dict[str, Fraction]:
+        return {str(name): x for name, x in zip(self.field.generators, point, strict=True)}
+
+    def signs(self, factor: RationalFunction) -> Signs:
+        """Every sign that an irreducible polynomial takes here, and perhaps others."""
+        if factor not in self._known:
+            inherited = self._whole.signs(factor) if self._whole else ANY
+            settled = not {-1, 1} <= inherited
+            self._known[factor] = inherited if settled else self._orthant.signs(factor)
+        return self._known[factor]
+
+    def learn(self, factor: RationalFunction, signs: Signs) -> None:
+        self._known[factor] = self.signs(factor) & signs
+
+    def split(self, factor: RationalFunction) -> tuple[Region, Region]:
+        """The parts where an irreducible polynomial is nonnegative and where it is negative."""
+        if factor not in self._parts:
+            left, right = _sides(factor)
+            above = Condition(Rel(">=", left, right), factor, strict=False)
+            below = Condition(Rel("<", left, right), -factor, strict=True)
+            parts = Region(self.field, [above], self), Region(self.field, [below], self)
+            parts[0].learn(factor, NONNEGATIVE)
+            parts[1].learn(factor, NEGATIVE)
+            self._parts[factor] = parts
+        return self._parts[factor]
+
+    def _absorb(self, conditions: list[Condition]) -> list[Condition]:
+        """Narrow the orthant by the conditions; return those that the others do not imply."""
+        pending = sorted(conditions, key=_simplicity)
+        implied, progress = set(), True
+        while progress:
+            waiting = []
+            for condition in pending:
+                if condition.margin is None:
+                    continue
+                margin = condition.margin
+                below = self._orthant.signs(margin.bottom)
+                signs = times(self._orthant.signs(margin.top), below)
+                if 0 not in below and signs <= condition.allowed:
+                    implied.add(id(condition))
+                elif not signs & condition.allowed:
+                    self.violated = self.violated or condition
+                elif narrower := self._orthant.where(margin.top * margin.bottom, condition.strict):
+                    self._orthant = narrower
+                else:
+                    waiting.append(condition)
+            progress, pending = len(waiting) < len(pending), waiting
+        for condition in pending:
+            self._learn_from(condition)
+        return [condition for condition in conditions if id(condition) not in implied]
+
+    def _learn_from(self, condition: Condition) -> None:
+        """Note the sign of the one factor whose sign the condition leaves open."""
+        if not condition.margin:
+            return
+        constant, factors = condition.margin.factors()
+        signs, unsigned = times(condition.allowed, frozenset({1 if constant > 0 else -1})), []
+        for factor, power in factors:
+            known = self.signs(factor)
+            if len(known) > 1:
+                unsigned.append((factor, power))
+            elif power % 2:
+                signs = times(signs, known)
+        if len(unsigned) == 1 and unsigned[0][1] % 2:
+            self.learn(unsigned[0][0], signs)
+
+    def _contains(self, point: Point) -> bool:
+        try:
+            return all(self._satisfied(condition, point) for condition in self.conditions)
+        except InputError:
+            return False
+
+    def _satisfied(self, condition: Condition, point: Point) -> bool:
+        if condition.margin is None:
+            return holds(condition.fact, self.named(point))
+        margin = value_at(condition.margin, point)
+        return margin is not None and (margin > 0 if condition.strict else margin >= 0)
+
+
+def _simplicity(condition: Condition) -> tuple[int, int]:
+    return len(free_symbols(condition.fact)), len(str(condition.fact.children[:1]))
+
+
+def _sides(polynomial: RationalFunction) -> tuple[Term, Term]:
+    """Two sides without minus signs whose difference is a positive multiple of the polynomial."""
+    if size(polynomial) == 3 and list(polynomial.degrees().values()) == [1]:
+        (position,) = polynomial.degrees()
+        offset, slope = polynomial.coefficients(position)
+        return polynomial.field.generators[position], (-offset / slope).term()
+    written = polynomial.term()
+    if size(polynomial) <= MAX_SHORTENED_TERMS:
+        written = with_complements(written, polynomial.field)
+    summands = written.terms if isinstance(written, Add) else (written,)
+    left = total(x for x in summands if not isinstance(x, Neg))
+    return left, total(x.arg for x in summands if isinstance(x, Neg))
+
+
+def _chained(facts: Iterable[Term]) -> tuple[Term, ...]:
+    """The facts, with `x > a` and `x < b` joined into `a < x < b`."""
+    shown: list[Term] = []
+    open_ends: dict[tuple[Term, bool], tuple[int, Rel]] = {}
+    for fact in dict.fromkeys(facts):
+        if isinstance(fact, Rel) and fact.op in ("<", "<=", ">", ">="):
+            is_lower = fact.op in _FLIPPED
+            link = Rel(_FLIPPED[fact.op], fact.right, fact.left) if is_lower else fact
+            if other := open_ends.pop((fact.left, not is_lower), None):
+                shown[other[0]] = And((link, other[1]) if is_lower else (other[1], link))
+                continue
+            open_ends[fact.left, is_lower] = len(shown), link
+        shown.append(fact)
+    return tuple(shown)

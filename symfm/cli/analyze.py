@@ -1,0 +1,151 @@
+"""`symfm analyze`: the classes, laws, bounds and error of a machine, or the laws of a chain."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from symfm.cli import options, terminal
+from symfm.cli.outputs import REPORTS, Outputs
+
+if TYPE_CHECKING:
+    from symfm.automata.results import Analysis, ChainAnalysis
+    from symfm.export.style import Style
+
+_DOCUMENTS = (*REPORTS, ".png", ".svg", ".sty")
+_MACHINES = (".toml", ".json", ".dot", ".pm")
+
+
+def _option(name: str, metavar: str, text: str) -> typer.models.OptionInfo:
+    option: typer.models.OptionInfo = typer.Option(name, metavar=metavar, help=text)
+    return option
+
+
+File = Annotated[
+    Path,
+    typer.Argument(
+        metavar="FILE", help="A machine or a chain: .toml, .json, .csv or .dot.", readable=False
+    ),
+]
+Start = Annotated[str | None, _option("--start", "STATE", "Start here, whatever the file says.")]
+Samples = Annotated[
+    str | None, _option("--samples", "N", "Also give the error after N samples, up to 1e18.")
+]
+Cut = Annotated[
+    list[str] | None,
+    _option("--cut", "STATES", "Show the flow out of and into these states, as in 1,2 or 1..4."),
+]
+Passage = Annotated[
+    list[str] | None,
+    _option("--passage", "STATES", "Give the expected number of steps to reach these states."),
+]
+Limit = Annotated[
+    list[str] | None,
+    _option("--limit", "NAME[=VALUE]", "Take the limit as a parameter tends to 0, or to VALUE."),
+]
+Order = Annotated[int, _option("--order", "K", "With --limit, give series up to this power.")]
+H0 = Annotated[
+    str | None, _option("--h0", "LAW", "The law under H0: 3/4 (heads), or a=1/2,b=1/3,c=1/6.")
+]
+H1 = Annotated[str | None, _option("--h1", "LAW", "The law under H1.")]
+Prior = Annotated[str | None, _option("--prior", "PI0", "The chance of H0.")]
+Timeout = Annotated[
+    float | None,
+    _option(
+        "--timeout",
+        "SECONDS",
+        "The time for solving (default 600), and again for comparing formulas (default 10).",
+    ),
+]
+
+
+def command(
+    file: File,
+    settings: options.Set = None,
+    start: Start = None,
+    samples: Samples = None,
+    cut: Cut = None,
+    passage: Passage = None,
+    limit: Limit = None,
+    order: Order = 0,
+    h0: H0 = None,
+    h1: H1 = None,
+    prior: Prior = None,
+    timeout: Timeout = None,
+    as_json: options.Json = False,
+    output: options.Output = None,
+    fragment: options.Fragment = False,
+    check: options.Check = False,
+    rename: options.Rename = None,
+    templates: options.Templates = None,
+) -> None:
+    """Classify a machine or Markov chain, solve it exactly, and check the spread bounds.
+
+    \b
+    -o writes a report (.tex .pdf .md), a figure (.png .svg), macros (.sty),
+    a Lean certificate (.lean), or the machine itself (.toml .json .dot .pm).
+
+    \b
+    Examples:
+      symfm analyze examples/trapped-counter.toml
+      symfm analyze examples/trapped-counter.toml --set k=1 --limit delta --order 1
+      symfm analyze examples/counter-family.toml --set m=9 --set p=3/4 --set delta=0.01
+      symfm analyze examples/branch-predictor.toml --samples 1000 -o report.pdf
+      symfm analyze examples/weather.csv --passage rain --json
+      symfm analyze learned.dot --h0 a=3/4,b=1/4 --h1 a=1/4,b=3/4 -o learned.pm
+    """
+    from symfm.algebra.watch import Watch
+    from symfm.automata.analysis import COMPARISON_SECONDS, SOLVING_SECONDS, analyze
+    from symfm.automata.loading import load
+
+    outputs = Outputs(output, (*_DOCUMENTS, ".lean", *_MACHINES), inputs=[file], check=check)
+    style = options.style(fragment, rename, templates)
+    with terminal.progress("Analysing") as update:
+        model = load(file, options.settings(settings), start, h0=h0, h1=h1, prior=prior)
+        watch = Watch(
+            lambda stage, done, total: update(f"{stage}, {done:,} of {total:,}"),
+            SOLVING_SECONDS if timeout is None else timeout,
+        )
+        result = analyze(
+            model,
+            samples=samples,
+            cuts=cut or (),
+            passages=passage or (),
+            limits=limit or (),
+            order=order,
+            timeout=COMPARISON_SECONDS if timeout is None else timeout,
+            watch=watch,
+        )
+        printed = result.to_json() if as_json else None
+    if outputs:
+        outputs.write(_makers(result, style, outputs.endings))
+    if printed is None:
+        from symfm.cli.analysis_view import show_analysis
+
+        show_analysis(result)
+    else:
+        terminal.print_json(printed)
+    raise typer.Exit(terminal.EXIT[result.status])
+
+
+def _makers(
+    result: Analysis | ChainAnalysis, style: Style, endings: set[str]
+) -> dict[str, Callable[[Path], str | bytes]]:
+    from symfm.automata.results import Analysis
+    from symfm.automata.writing import machine_text
+
+    model = result.machine if isinstance(result, Analysis) else result.model
+    makers: dict[str, Callable[[Path], str | bytes]]
+    makers = dict.fromkeys(_MACHINES, lambda path: machine_text(model, path.name))
+    if endings.intersection(_DOCUMENTS):
+        from symfm.export.results import analysis_files
+
+        makers.update(analysis_files(result, style))
+    if ".lean" in endings:
+        from symfm.export.lean_machine import lean_machine
+
+        makers[".lean"] = lambda path: lean_machine(result)
+    return makers

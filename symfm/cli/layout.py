@@ -1,0 +1,107 @@
+"""Values, tables and paragraphs laid out for the terminal."""
+
+from __future__ import annotations
+
+import textwrap
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+
+from symfm.algebra.enclosure import Enclosure
+from symfm.algebra.field import RationalFunction
+from symfm.algebra.orthant import size
+from symfm.algebra.reals import decimal_text
+from symfm.automata.results import Quantity, readable
+from symfm.cli import terminal
+from symfm.terms.pretty import columns, pretty, pretty_lines
+from symfm.terms.tree import Infinity, Num, Term
+from symfm.terms.walk import free_symbols, subterms
+
+MAX_SHOWN_TERMS = 120
+MAX_SHOWN_STATES = 24
+_INDENT = "  "
+
+
+def heading(title: str) -> None:
+    terminal.show(f"\n{title}")
+
+
+def paragraph(text: str) -> None:
+    margin = {"initial_indent": _INDENT, "subsequent_indent": _INDENT}
+    terminal.show(textwrap.fill(text, terminal.width(), break_on_hyphens=False, **margin))  # type: ignore[arg-type]
+
+
+def few(items: Sequence[str], most: int = 12) -> str:
+    if len(items) <= most:
+        return ", ".join(items)
+    return f"{', '.join(items[: most - 2])}, … {items[-1]} ({len(items):,} in all)"
+
+
+def facts(claims: Iterable[Term]) -> str:
+    return few([pretty(claim) for claim in claims])
+
+
+def cell(value: Quantity | Enclosure, digits: int = 20) -> str:
+    """A value on one line: exact if it has few enough digits, and otherwise marked as rounded."""
+    if isinstance(value, Enclosure):
+        if not value.exact:
+            tiny = not value.lower
+            return f"{'<' if tiny else '≈'} {decimal_text(readable(value.upper))}"
+        value = value.lower
+    if isinstance(value, RationalFunction) and size(value) > MAX_SHOWN_TERMS:
+        return f"({size(value):,} terms: see --json)"
+    term = readable(value)
+    if _is_number(term) and _digits(term) > digits:
+        return f"≈ {decimal_text(term)}"
+    return pretty(term)
+
+
+def equation(label: str, value: Quantity | Enclosure, note: str = "") -> None:
+    """`label = value`, with a decimal beside a number and a long formula broken into lines."""
+    room = terminal.width() - columns(label) - len(_INDENT) - 3
+    if isinstance(value, Enclosure) and not value.exact:
+        lines = [f"∈ {value}"]
+    else:
+        value = value.lower if isinstance(value, Enclosure) else value
+        text = cell(value, digits=room - 20)
+        if text.startswith("≈"):
+            lines = [f"≈ {decimal_text(readable(value), 15)}"]
+        elif columns(text) > room:
+            first, *rest = pretty_lines(readable(value), room)
+            lines = [f"= {first}", *rest]
+        else:
+            lines = [f"= {text}{_decimal(value)}"]
+    terminal.show(f"{_INDENT}{label} {lines[0]}")
+    for line in [*lines[1:], *([note] if note else [])]:
+        terminal.show(f"{_INDENT}{' ' * columns(label)}   {line}")
+
+
+def table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> bool:
+    """Print the table, unless it is too wide. A row of one cell spans it."""
+    full = [row for row in (header, *rows) if len(row) > 1]
+    widths = [max(columns(row[at]) for row in full) + 3 for at in range(len(header))]
+    if sum(widths) > terminal.width():
+        return False
+    for row in (header, *rows):
+        padded = (
+            text + " " * (room - columns(text)) for text, room in zip(row, widths, strict=False)
+        )
+        terminal.show(f"{_INDENT}{''.join(padded)}".rstrip())
+    return True
+
+
+def _is_number(term: Term) -> bool:
+    return not free_symbols(term) and not isinstance(term, Infinity)
+
+
+def _digits(term: Term) -> float:
+    return sum(0.302 * node.value.bit_length() for node in subterms(term) if isinstance(node, Num))
+
+
+def _decimal(value: Quantity) -> str:
+    if isinstance(value, RationalFunction) or not _is_number(term := readable(value)):
+        return ""
+    if isinstance(value, Fraction) and value.denominator == 1:
+        return ""
+    text = decimal_text(term)
+    is_exact = isinstance(value, Fraction) and "e" not in text and Fraction(text) == value
+    return f" = {text.rstrip('0')}" if is_exact and "." in text else f" ≈ {text}"
