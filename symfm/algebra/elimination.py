@@ -58,7 +58,7 @@ class Elimination:
             target = {key: entry * keep for key, entry in target.items()}
         for key, entry in source.items():
             target[key] = target[key] + take * entry if key in target else take * entry
-        self.remaining[user] = target = _primitive(target)
+        self.remaining[user] = target = primitive(target)
         if self.ring.symbolic:
             self._hold(user, sum(map(len, target.values())))
 
@@ -117,7 +117,7 @@ def too_large() -> Undecided:
     return Undecided(f"The formulas grow too large to solve for. {USE_NUMBERS}")
 
 
-def _primitive(equation: Equation) -> Equation:
+def primitive(equation: Equation) -> Equation:
     common = common_factor(list(equation.values()))
     if common == 1 or not common:
         return equation
