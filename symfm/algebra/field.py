@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
+from functools import cache
 from math import comb
 from typing import Any, TypeAlias
 
@@ -193,6 +194,14 @@ class RationalFunction:
     def bottom(self) -> RationalFunction:
         return self._polynomial(self.denominator)
 
+    @property
+    def lead(self) -> Fraction:
+        return _fraction(self.numerator.leading_coefficient())
+
+    @property
+    def total_degree(self) -> int:
+        return int(self.numerator.total_degree())
+
     def degrees(self) -> dict[int, int]:
         """The numerator's degree in each generator that it holds, by position."""
         return {at: int(degree) for at, degree in enumerate(self.numerator.degrees()) if degree > 0}
@@ -224,6 +233,14 @@ class RationalFunction:
             result = result.top._horner(at, value) / result.bottom._horner(at, value)
         return result
 
+    def composed(self, values: Mapping[int, RationalFunction]) -> RationalFunction:
+        """The numerator with polynomials for generators, by position, all at once."""
+        moved = {at: values[at].numerator for at in self.degrees() if at in values}
+        if all(len(new) == 1 and new == self.field.ring.gen(at) for at, new in moved.items()):
+            return self.top
+        images = [moved.get(at, old) for at, old in enumerate(_generators(self.field.ring))]
+        return self._polynomial(self.numerator.compose(*images))
+
     def _horner(self, position: int, value: Scalar) -> RationalFunction:
         result = self.field.constant(0)
         for coefficient in reversed(self.coefficients(position)):
@@ -244,11 +261,11 @@ class RationalFunction:
 
     def term(self) -> Term:
         """The expanded formula, with integer coefficients."""
-        if not self or (self.is_polynomial and self._content().denominator == 1):
+        if not self or (self.is_polynomial and self.content.denominator == 1):
             return self._sum()
-        ratio = self._content() / self.bottom._content()
-        top = self.top * (ratio.numerator / self._content())
-        bottom = self.bottom * (ratio.denominator / self.bottom._content())
+        ratio = self.content / self.bottom.content
+        top = self.top * (ratio.numerator / self.content)
+        bottom = self.bottom * (ratio.denominator / self.bottom.content)
         if bottom._reads_better_negated():
             top, bottom = -top, -bottom
         return _over(top._sum(), bottom._sum())
@@ -268,7 +285,9 @@ class RationalFunction:
             constant, turned[at] = -constant, (-turned[at][0], turned[at][1])
         return factored(constant, [(factor._sum(), power) for factor, power in turned])
 
-    def _content(self) -> Fraction:
+    @property
+    def content(self) -> Fraction:
+        """The greatest common divisor of the numerator's coefficients."""
         content = fmpq(0)
         for coefficient in self.numerator.coeffs():
             content = content.gcd(coefficient)
@@ -306,6 +325,11 @@ def _over(top: Term, bottom: Term) -> Term:
     if bottom == tree.ONE:
         return top
     return Neg(Div(top.arg, bottom)) if isinstance(top, Neg) else Div(top, bottom)
+
+
+@cache
+def _generators(ring: Any) -> Any:
+    return ring.gens()
 
 
 def _fraction(value: Any) -> Fraction:

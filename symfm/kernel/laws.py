@@ -11,6 +11,7 @@ from symfm.kernel.theorem import Theorem, _conclude, require
 from symfm.terms.parser import parse_claim
 
 LAWS = {
+    "reflexive": "x = x",
     "square": "x^2 >= 0",
     "total": "x <= y or x > y",
     "equal_or_not": "x = y or x != y",

@@ -8,8 +8,6 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any, TypeAlias, dataclass_transform
 
-Operand: TypeAlias = "Term | int | Fraction"
-
 
 class Term:
     """A formula, or a claim about formulas. Equality is by shape, not by meaning."""
@@ -84,6 +82,9 @@ class Term:
         from symfm.terms.symbolic import to_sympy
 
         return to_sympy(self)
+
+
+Operand: TypeAlias = Term | int | Fraction
 
 
 @dataclass_transform(frozen_default=True, eq_default=False)

@@ -1,0 +1,65 @@
+"""Finds and runs derivations: the library's by name, and a user's from a file."""
+
+import runpy
+import traceback
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+from pkgutil import iter_modules
+from typing import TYPE_CHECKING, Any
+
+from symfm.errors import InputError, SymfmError
+
+if TYPE_CHECKING:
+    from symfm.proof.recipe import Recipe
+    from symfm.proof.record import Derivation
+
+_PACKAGE = "symfm.derivations"
+
+
+def names() -> list[str]:
+    """The library's derivations, in the order of the papers."""
+    package = import_module(_PACKAGE)
+    modules = (module.name for module in iter_modules(package.__path__))
+    present = {name.replace("_", "-") for name in modules if not name.startswith("_")}
+    return [name for name in package.ORDER if name in present] + sorted(
+        present - set(package.ORDER)
+    )
+
+
+@cache
+def load(name: str) -> "Derivation":
+    """Check a derivation of the library, and whatever it uses."""
+    if name not in names():
+        raise InputError(f"there is no derivation {name}; there are: {', '.join(names())}")
+    (recipe,) = _recipes(vars(import_module(f"{_PACKAGE}.{name.replace('-', '_')}")))
+    return recipe.run(load)
+
+
+def run_file(path: Path | str) -> list["Derivation"]:
+    """Run a Python file, and check its derivations. Each may use the ones above it."""
+    path = Path(path)
+    if not path.is_file():
+        raise InputError(f"{path}: there is no such file")
+    done: dict[str, Derivation] = {}
+    try:
+        for recipe in _recipes(runpy.run_path(str(path))):
+            if recipe.name in done or recipe.name in names():
+                raise InputError(f"{path}: the name {recipe.name} is taken by another derivation")
+            done[recipe.name] = recipe.run(lambda name: done.get(name) or load(name))
+    except SymfmError:
+        raise
+    except Exception as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        lines = [frame.lineno for frame in frames if frame.filename == str(path)]
+        line = lines[-1] if lines else getattr(error, "lineno", 1)
+        raise InputError(f"{path}:{line}: {type(error).__name__}: {error}") from error
+    if not done:
+        raise InputError(f"{path} has no function marked with @derivation")
+    return list(done.values())
+
+
+def _recipes(namespace: dict[str, Any]) -> list["Recipe"]:
+    from symfm.proof.recipe import Recipe
+
+    return [value for value in namespace.values() if isinstance(value, Recipe)]

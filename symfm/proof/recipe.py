@@ -1,0 +1,45 @@
+"""A derivation's source, and running it to get its record."""
+
+import traceback
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from symfm.errors import InputError, SymfmError
+from symfm.proof.page import Page, StepFailed
+from symfm.proof.reading import Reader
+from symfm.proof.record import Derivation, Failure
+
+
+@dataclass(frozen=True)
+class Recipe:
+    name: str
+    title: str
+    write: Callable[[Page], None]
+
+    def run(self, library: Callable[[str], Derivation]) -> Derivation:
+        """Check every step. One that fails ends the derivation and is its `failure`."""
+        record = Derivation(self.name, self.title)
+        try:
+            try:
+                self.write(Page(record, library))
+            except StepFailed as failed:
+                from symfm.proof.refutation import refute_step
+
+                place, found = self._place(failed), refute_step(failed)
+                record.failure = Failure(place, failed.claim, str(failed), failed.known, found)
+            record.summary = Reader(record).prose(self.write.__doc__ or "")
+        except SymfmError as error:
+            raise InputError(f"{self._place(error)}: {error}") from error
+        return record
+
+    def _place(self, error: Exception) -> str:
+        code = self.write.__code__
+        frames = traceback.extract_tb(error.__traceback__)
+        lines = [frame.lineno for frame in frames if frame.filename == code.co_filename]
+        return f"{Path(code.co_filename).name}:{lines[-1] if lines else code.co_firstlineno}"
+
+
+def derivation(name: str, title: str) -> Callable[[Callable[[Page], None]], Recipe]:
+    """Mark a function of one `Page` as a derivation. Its docstring is the summary."""
+    return lambda write: Recipe(name, title, write)

@@ -1,0 +1,1 @@
+"""The automatic prover. It proposes certificates, and nothing in it is trusted."""

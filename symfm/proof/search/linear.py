@@ -1,0 +1,82 @@
+"""Exact linear programming: weights under which given columns cancel."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cache
+from typing import Any
+
+# z3's deterministic measure of work, so that an answer never depends on the machine's speed.
+_WORK = 3_000_000
+_WEIGHT = re.compile(r"\(w(\d+)\s+(\(-\s+)?(?:\(/\s+)?(\d+)\.0(?:\s+(\d+)\.0)?")
+
+
+@dataclass(frozen=True)
+class Column:
+    entries: Mapping[Any, Fraction]
+    signed: bool = True
+    """Whether the weight must be nonnegative."""
+    counts: bool = False
+    """At least one column that counts must have a positive weight."""
+
+
+def cancel(columns: Sequence[Column]) -> dict[int, Fraction] | None:
+    """The nonzero weights, by column, of a combination that sums to zero."""
+    rows = _live_rows(columns)
+    live = sorted({at for row in rows for at in row})
+    counted = [f"w{at}" for at in live if columns[at].counts]
+    if not counted:
+        return None
+    script = [f"(declare-const w{at} Real)" for at in live]
+    script += [f"(assert (>= w{at} 0.0))" for at in live if columns[at].signed]
+    for row in rows:
+        terms = (f"(* {_number(entry)} w{at})" for at, entry in row.items())
+        script.append(f"(assert (= (+ {' '.join(terms)} 0.0) 0.0))")
+    script.append(f"(assert (>= (+ {' '.join(counted)} 0.0) 1.0))")
+    run = _solver()
+    try:
+        if run(f"(push){''.join(script)}(check-sat)").strip() != "sat":
+            return None
+        model = run(f"(get-value ({' '.join(f'w{at}' for at in live)}))")
+    finally:
+        run("(pop)")
+    weights = {
+        int(at): Fraction(int(top), int(bottom or 1)) * (-1 if minus else 1)
+        for at, minus, top, bottom in _WEIGHT.findall(model)
+    }
+    return {at: weight for at, weight in weights.items() if weight}
+
+
+def _live_rows(columns: Sequence[Column]) -> list[dict[int, Fraction]]:
+    """Drop the columns of any row that cannot cancel. This settles most failures by itself."""
+    rows: dict[Hashable, dict[int, Fraction]] = defaultdict(dict)
+    for at, column in enumerate(columns):
+        for key, entry in column.entries.items():
+            rows[key][at] = entry
+    waiting = list(rows)
+    while waiting:
+        row = rows[waiting.pop()]
+        one_sided = len({entry > 0 for entry in row.values()}) == 1
+        if len(row) == 1 or (one_sided and all(columns[at].signed for at in row)):
+            for at in list(row):
+                for key in columns[at].entries:
+                    del rows[key][at]
+                    waiting.append(key)
+    return [row for row in rows.values() if row]
+
+
+def _number(value: Fraction) -> str:
+    size = f"(/ {abs(value.numerator)}.0 {value.denominator}.0)"
+    return f"(- {size})" if value < 0 else size
+
+
+@cache
+def _solver() -> Callable[[str], str]:
+    # Scripts go in as text, which is many times faster than building z3's Python objects.
+    import z3
+
+    context = z3.Context()
+    z3.Z3_eval_smtlib2_string(context.ref(), f"(set-option :rlimit {_WORK})")
+    return lambda script: str(z3.Z3_eval_smtlib2_string(context.ref(), script))
