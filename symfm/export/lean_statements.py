@@ -1,0 +1,111 @@
+"""A checked fact as a theorem that a person can read, with a variable for each root."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping
+
+from symfm.export.lean_certificates import Fact, root_exists
+from symfm.export.lean_data import Data
+from symfm.export.lean_text import Function, Names, Printer, functions, laid_out, symbols
+from symfm.terms.tree import ZERO, And, ForAll, Rel, Sqrt, Sum, Term
+from symfm.terms.walk import canonical, free_symbols
+
+_ANALYTIC = ["(exp log : K → K)", "(rpow : K → K → K)", "(real_laws : RealLaws exp log rpow)"]
+
+
+class Statement:
+    """`labels` name the hypotheses. The radicand of a root in `real` is known not to be negative."""
+
+    def __init__(self, fact: Fact, labels: Mapping[Term, str], real: Collection[Term]) -> None:
+        self.fact, self.names = fact, Names()
+        self.claims = [*fact.premises, fact.claim]
+        for thing in *symbols(self.claims), *functions(self.claims):
+            Printer("K", self.names).name(thing)
+        found = list(dict.fromkeys(root for claim in self.claims for root in _roots(claim)))
+        self.roots = self.names.roots(found)
+        self._real = {*real, *presupposed([*fact.hypotheses, fact.claim])}
+        self._exists = {root_exists(root): root for root in found}
+        self._defining: dict[Term, Term] = {
+            root: And((Rel(">=", root, ZERO), Rel("=", root**2, root.arg)))
+            if root in self._real
+            else root_exists(root)
+            for root in found
+        }
+        wanted = {claim: labels.get(canonical(claim), "h") for claim in fact.hypotheses}
+        wanted |= {self._defining[root]: f"{name}_root" for root, name in self.roots.items()}
+        for need, source in fact.needs.items():
+            if need not in self._exists:
+                wanted[need] = "trusted" if source else "roots_exist"
+        self.hypotheses = {
+            claim: self.names.of(("hypothesis", claim), name) for claim, name in wanted.items()
+        }
+
+    def trusted(self) -> list[str]:
+        """A sentence for each hypothesis that stands for something taken on trust."""
+        sources = ((need, source) for need, source in self.fact.needs.items() if source)
+        return [f"`{self.hypotheses[need]}` is not proved: {source}." for need, source in sources]
+
+    def theorem(self, name: str, data: Data) -> str:
+        printer = Printer("K", self.names, self.roots)
+        statement = [
+            f"protected theorem {name} {{K : Type}} [OrderedField K]",
+            *(_ANALYTIC if self.fact.analytic else ()),
+            *printer.binders(self.claims),
+            *(f"({label} : {printer.claim(claim)})" for claim, label in self.hypotheses.items()),
+        ]
+        statement[-1] += " :"
+        lines = [laid_out(statement), laid_out([f"    {printer.claim(self.fact.claim)} := by"])]
+        for root, claim in self._defining.items():
+            law = "root_unique" if root in self._real else "root_clamped"
+            lines.append(f"  obtain rfl := Law.{law} _ _ {self.hypotheses[claim]}")
+        reads = "readsGiven real_laws" if self.fact.analytic else "reads (K := K)"
+        proof = [
+            f"  exact Checked.{self.fact.name}.{reads}",
+            *self._assignments(printer, data),
+            *map(self._premise, self.fact.premises),
+        ]
+        return "\n".join([*lines, laid_out(proof)])
+
+    def _premise(self, claim: Term) -> str:
+        if claim not in self._exists:
+            return self.hypotheses[claim]
+        root = self._exists[claim]
+        label = self.hypotheses[self._defining[root]]
+        return f"(Law.clamp {label})" if root in self._real else label
+
+    def _assignments(self, printer: Printer, data: Data) -> list[str]:
+        def called(function: Function) -> str:
+            args = "".join(f" (argument _args {at})" for at in range(function[1]))
+            return f"(fun _args => {printer.name(function)}{args})"
+
+        reals, ints, calls = "unused", "unused", "uncalled"
+        for symbol in reversed(symbols(self.claims)):
+            assigned = f"assign {data.number(symbol)} {printer.name(symbol)}"
+            if symbol.integer:
+                ints = f"({assigned} {ints})"
+            else:
+                reals = f"({assigned} {reals})"
+        for function in functions(self.claims):
+            calls = f"(assign {data.number(function)} {called(function)} {calls})"
+        return [reals, calls, ints]
+
+
+def presupposed(claims: Iterable[Term]) -> set[Term]:
+    """The roots without which the claims would have no meaning."""
+    found: set[Term] = set()
+    for claim in claims:
+        if isinstance(claim, And):
+            found |= presupposed(claim.parts)
+        elif isinstance(claim, Rel):
+            found.update(_roots(claim, under_binders=False))
+    return found
+
+
+def _roots(term: Term, *, under_binders: bool = True) -> Iterator[Sqrt]:
+    """Those that depend on no bound index, inner ones first."""
+    if isinstance(term, Sum | ForAll):
+        if under_binders:
+            yield from (root for root in _roots(term.body) if term.index not in free_symbols(root))
+        return
+    for child in term.children:
+        yield from _roots(child, under_binders=under_binders)
+    if isinstance(term, Sqrt):
+        yield term
