@@ -27,10 +27,17 @@ class Space:
     states: int
     middle: bool = False
     symmetric: bool = False
+    adjacent: bool = False
 
     @property
     def symbols(self) -> int:
         return int(self.chances.shape[1])
+
+    @property
+    def is_even(self) -> bool:
+        """Whether exchanging the hypotheses only mirrors the problem."""
+        same_priors = self.priors[0] == self.priors[1]
+        return bool(same_priors and np.array_equal(self.chances[0], self.chances[1, ::-1]))
 
     @cached_property
     def allowed(self) -> Flags:
@@ -38,7 +45,7 @@ class Space:
         allowed = np.ones((self.symbols, self.states, self.states), dtype=bool)
         if self.middle and self.symbols > 1:
             allowed[0], allowed[-1] = np.triu(allowed[0]), np.tril(allowed[-1])
-        return allowed
+        return np.triu(np.tril(allowed, 1), -1) if self.adjacent else allowed
 
     @cached_property
     def starts(self) -> Floats:
@@ -72,8 +79,11 @@ class Objective:
         """The joint chance of hypothesis and last state: [machine, hypothesis, start, state]."""
         return self._weigh(self._powers(self.space.chains(moves))[-1])
 
-    def best_start(self, machine: Floats) -> int:
-        return int(self._errors_by_start(self.masses(machine[None]))[0].argmin())
+    def outcome(self, machine: Floats) -> tuple[int, Floats]:
+        """One machine's best start, and its masses [hypothesis, state] from there."""
+        masses = self.masses(machine[None])
+        start = int(self._errors_by_start(masses)[0].argmin())
+        return start, masses[0, :, start]
 
     def with_gradient(
         self, moves: Floats, rule: tuple[NDArray[np.intp], Flags] | None = None

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.random import Generator
 
+from symfm.algebra.watch import Watch
 from symfm.design.descent import descend, polish, pruned
 from symfm.design.objective import Floats, Objective
 from symfm.design.starts import counters, mutants, scattered
@@ -15,7 +16,7 @@ _MOST_GENERATIONS = 12
 Found = tuple[float, Floats]
 
 
-def search(objective: Objective, seed: int = 0, effort: int = 1) -> Floats:
+def search(objective: Objective, seed: int, effort: int, watch: Watch) -> Floats:
     """The best machine found. The work is counted, never timed, so a seed fixes the result."""
     space = objective.space
     random = np.random.default_rng(seed)
@@ -35,7 +36,8 @@ def search(objective: Objective, seed: int = 0, effort: int = 1) -> Floats:
 
     patience = effort * ((6 if space.middle else 3) if rugged else 1)
     idle = 0
-    for _ in range(effort * _MOST_GENERATIONS):
+    for generation in range(effort * _MOST_GENERATIONS):
+        watch.tick("improving the best, round", generation + 1, effort * _MOST_GENERATIONS)
         found = _distinct(found)[: 3 * effort]
         parents = np.array([machine for _, machine in [found[0], *found]])
         values, moves = descend(objective, mutants(objective, parents, crowd, random), 30)

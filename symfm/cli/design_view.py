@@ -1,0 +1,69 @@
+"""A searched machine, and a sweep of them, as text for the terminal."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from symfm.cli import layout, terminal
+
+if TYPE_CHECKING:
+    from symfm.automata.machine import Machine, Row
+    from symfm.design.found import Design
+
+_SAID = {"H0": "H₀", "H1": "H₁"}
+
+
+def show_design(design: Design) -> None:
+    terminal.show(f"{design.problem}\n{design.title}\n")
+    _show_moves(design.machine)
+    terminal.show()
+    layout.equation("error" if design.task.samples is None else "error at N", design.error)
+    layout.equation("long-run limit P*", design.P_star)
+    for note in design.notes():
+        terminal.show()
+        layout.paragraph(note)
+
+
+def show_sweep(designs: Sequence[Design]) -> None:
+    terminal.show(f"{designs[0].problem}\nThe error of the best {designs[0].task.kind} found\n")
+    rows = [
+        [
+            str(design.task.states),
+            f"{design.task.samples:,}",
+            layout.cell(design.error, 10),
+            design.optimality + (", tuned to N" if design.tuned_to_N else ""),
+        ]
+        for design in designs
+    ]
+    show_table(["states", "samples", "error", "status"], rows)
+
+
+def show_table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+    """A table, or a paragraph for each row if the terminal is too narrow."""
+    if not layout.table(header, rows):
+        for row in rows:
+            layout.paragraph("; ".join(f"{x}: {y}" for x, y in zip(header, row, strict=True) if y))
+
+
+def _show_moves(machine: Machine) -> None:
+    names = machine.states
+
+    def moves(state: int, row: Row) -> str:
+        targets = (
+            f"→ {names[to]}" + ("" if chance == 1 else f" ({layout.cell(chance, 60)})")
+            for to, chance in sorted(row.items())
+            if to != state
+        )
+        return ", ".join(targets) or "stays"
+
+    rows = [
+        [name, _SAID[said], *(moves(state, rows[state]) for rows in machine.on.values())]
+        for state, (name, said) in enumerate(zip(names, machine.decide or (), strict=True))
+    ]
+    show_table(["state", "decides", *(f"on {symbol}" for symbol in machine.on)], rows)
+    starts = [names[state] for state in machine.start or ()]
+    start = f"It starts in state {' or '.join(starts)}{', equally often' * (len(starts) > 1)}."
+    random = any(len(row) > 1 for rows in machine.on.values() for row in rows)
+    terminal.show()
+    layout.paragraph(start + " A move has the chance in brackets; else the machine stays." * random)
