@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import decimal
 import math
+import re
 from collections.abc import Callable
 from decimal import Decimal
 
@@ -50,7 +51,7 @@ def decimal_text(term: Term, digits: int = 6) -> str:
     value = rounded(term, digits)
     if not value or -5 < value.adjusted() < digits:
         return f"{value:f}"
-    return f"{value:e}".replace("e+", "e")
+    return re.sub(r"\.?0*e\+?", "e", f"{value:e}")
 
 
 def _accurate(term: Term, bits: int) -> arb:

@@ -58,9 +58,9 @@ def command(
     style = options.style(fragment, rename, templates)
     found = bound(Problem.of(h0, h1, prior), states, error=error, alpha=alpha)
     if outputs:
-        from symfm.export.results import bound_files
+        from symfm.export.results import result_files
 
-        outputs.write(bound_files(found, style))
+        outputs.write(result_files(found, style))
     if as_json:
         terminal.print_json(found.to_json())
     else:

@@ -7,6 +7,7 @@ import unicodedata
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+from symfm.algebra.reals import decimal_text
 from symfm.cli import terminal
 from symfm.terms.pretty import pretty
 
@@ -30,7 +31,9 @@ def _show(quantities: Iterable[Quantity], notes: Iterable[str]) -> None:
     rows = []
     for quantity in quantities:
         exact = f" = {pretty(quantity.exact)}" if quantity.exact else ""
-        decimal = f" {quantity.sign} {quantity.decimal}" if quantity.decimal else ""
+        decimal = (
+            f" {quantity.sign} {decimal_text(quantity.value)}" if quantity.needs_decimal else ""
+        )
         rows.append((pretty(quantity.symbol), exact + decimal, quantity.meaning))
     names, values = (max(_columns(row[i]) for row in rows) for i in (0, 1))
     for name, value, meaning in rows:

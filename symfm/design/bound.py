@@ -20,16 +20,17 @@ from symfm.automata.optimum import (
     optimum_formulas,
 )
 from symfm.automata.problem import Problem
-from symfm.design.quantity import Quantity
+from symfm.design.quantity import Quantity, counted
+from symfm.display import Displayed
 from symfm.errors import InputError
-from symfm.terms.tree import ONE, Infinity, Term, number
+from symfm.terms.tree import ONE, Infinity, Sym, Term, number
 
 MAX_STATES = 10**9
 MAX_STATES_FOUND = 2**60
 
 
 @dataclass(frozen=True, repr=False)
-class Bound:
+class Bound(Displayed):
     """The limit on every machine with so many states, in the long run."""
 
     problem: Problem
@@ -77,22 +78,22 @@ class Bound:
             ("l_min", "least", self.extremes.smallest),
         )
         found = [
-            Quantity(name, f"{side} likelihood ratio, {self._place(end)}", end.value)
+            Quantity(Sym(name), f"{side} likelihood ratio, {self._place(end)}", end.value)
             for name, side, end in ends
             if end
         ]
         found += [
+            Quantity(Sym("gamma"), "largest likelihood ratio over the least", self.gamma),
+            Quantity(Sym("P_star"), "least error", self.P_star, brief.error),
             Quantity(
-                "gamma", "their ratio" if len(found) == 2 else "largest over least", self.gamma
+                Sym("alpha_star"), "error under H₀ at the optimum", self.alpha_star, brief.alpha
             ),
-            Quantity("P_star", "least error", self.P_star, brief.error),
-            Quantity("alpha_star", "error under H₀ at the optimum", self.alpha_star, brief.alpha),
-            Quantity("beta_star", "error under H₁ at the optimum", self.beta_star, brief.beta),
+            Quantity(Sym("beta_star"), "error under H₁ at the optimum", self.beta_star, brief.beta),
         ]
         if self.k_star is not None:
-            found.append(Quantity("k_star", "the counter's matching factor", self.k_star))
+            found.append(Quantity(Sym("k_star"), "the counter's matching factor", self.k_star))
         if self.alpha is not None and (beta := self.least_beta) is not None:
-            found.append(Quantity("beta", f"least β with α ≤ {number(self.alpha)}", beta))
+            found.append(Quantity(Sym("beta"), f"least β with α ≤ {number(self.alpha)}", beta))
         return found
 
     def notes(self) -> list[str]:
@@ -115,7 +116,7 @@ class Bound:
         return notes
 
     def memory(self) -> str:
-        return f"{_count(self.states, 'state')} ({_count(self.bits, 'bit')})"
+        return f"{counted(self.states, 'state')} ({counted(self.bits, 'bit')})"
 
     def to_json(self) -> dict[str, Any]:
         largest, smallest = self.extremes.largest, self.extremes.smallest
@@ -208,7 +209,7 @@ def _attainment(ends: Extremes, states: int, best: Optimum) -> tuple[bool, str]:
         elif ends.gamma == ONE:
             why = "the two laws are the same"
         else:
-            why = "γ^(m−1) does not exceed the prior odds"
+            why = "no state can outweigh the prior odds"
         return (
             True,
             f"P* is attained by always deciding {'H₁' if best.alpha == ONE else 'H₀'}: {why}.",
@@ -228,7 +229,3 @@ def _drift(problem: Problem, ends: Extremes) -> Term:
     """Under H0, the chance of the largest ratio over that of the smallest."""
     up, down = (end.chance(problem)[0] for end in (ends.largest, ends.smallest) if end)
     return lowest_terms(up / down)
-
-
-def _count(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"

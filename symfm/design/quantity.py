@@ -4,39 +4,43 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from symfm.algebra.reals import decimal_text, rounded
+from symfm.algebra.reals import rounded
 from symfm.algebra.surds import written_rational
-from symfm.terms.tree import Sym, Term
+from symfm.terms.tree import Term
 
-_LONGEST_SHOWN = 60
+_LONGEST_FRACTION, _LONGEST_FORMULA, _LONGEST_DECIMAL_FRACTION = 26, 52, 9
 
 
 @dataclass(frozen=True)
 class Quantity:
     """`brief` is an equal formula, to show when the value in lowest terms is too long."""
 
-    name: str
+    symbol: Term
     meaning: str
     value: Term
     brief: Term | None = None
 
     @property
-    def symbol(self) -> Term:
-        return Sym(self.name)
-
-    @property
     def exact(self) -> Term | None:
-        """The exact value, if it has a form short enough to read."""
-        forms = (form for form in (self.value, self.brief) if form)
-        return next((form for form in forms if len(str(form)) <= _LONGEST_SHOWN), None)
+        """The exact value, if it has a form that is worth reading beside the decimal."""
+        if written_rational(self.value) is None:
+            room = _LONGEST_FORMULA
+        else:
+            room = _LONGEST_DECIMAL_FRACTION if self.sign == "=" else _LONGEST_FRACTION
+        if len(str(self.value)) <= room:
+            return self.value
+        return self.brief if self.brief and len(str(self.brief)) <= _LONGEST_FORMULA else None
 
     @property
-    def decimal(self) -> str | None:
-        """The rounded value, unless the exact one is as plain."""
-        return None if self.exact and not self.exact.children else decimal_text(self.value)
+    def needs_decimal(self) -> bool:
+        return not self.exact or bool(self.exact.children)
 
     @property
     def sign(self) -> str:
         """What stands before the decimal: = if nothing was rounded away."""
         value = written_rational(self.value)
         return "=" if value is not None and value == rounded(self.value) else "≈"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -1,0 +1,22 @@
+"""A record as a notebook shows it: Markdown, with mathematics and with its figures inline."""
+
+from base64 import b64encode
+from importlib.util import find_spec
+
+from symfm.export.blocks import Block
+from symfm.export.document import render
+from symfm.export.results import Record, contents, context
+from symfm.export.style import Style
+
+_SCREEN_DPI = 96
+
+
+def markdown(record: Record) -> str:
+    image = _image if find_spec("matplotlib") else None
+    return render("result.md", Style(fragment=True), **context(contents(record), image))
+
+
+def _image(figure: Block) -> str:
+    from symfm.export.pictures import picture
+
+    return b64encode(picture([figure], "png", {}, _SCREEN_DPI)).decode()
