@@ -1,0 +1,1 @@
+"""Printed statements of the two papers that need a correction, each with a witness."""

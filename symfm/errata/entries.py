@@ -1,0 +1,3 @@
+from symfm.errata.record import Erratum
+
+ERRATA: tuple[Erratum, ...] = ()
