@@ -14,15 +14,15 @@ from symfm.proof.citing import Instance, facts_of
 from symfm.proof.defined import require_defined
 from symfm.proof.induction import by_induction
 from symfm.proof.reading import Reader, Written
-from symfm.proof.record import Block, Case, Derivation, Kind, Remark, Step
+from symfm.proof.record import Block, Case, Derivation, Kind, Remark, Step, unfolded
 from symfm.proof.scope import Scope
 from symfm.proof.search.deduction import Stuck, excluded_middle
 from symfm.proof.search.facts import Fact
 from symfm.proof.search.prover import Prover
-from symfm.terms.evaluate import evaluate
+from symfm.terms.evaluate import Point, evaluate
 from symfm.terms.parser import parse_name
 from symfm.terms.tree import FALSE, Call, Infinity, Rel, Sym, Term, conjunction
-from symfm.terms.walk import free_symbols, substitute, subterms
+from symfm.terms.walk import free_symbols, subterms
 
 Reason: TypeAlias = Step | Instance
 Numbers: TypeAlias = str | Sequence[str]
@@ -106,6 +106,20 @@ class Page:
         """Read a formula or claim with this page's declarations."""
         return self._reader.term(written)
 
+    def unfolded(self, written: Written) -> Term:
+        """The formula with the defined symbols spelled out."""
+        return unfolded(self.term(written), self._scope.context)
+
+    @property
+    def symbols(self) -> frozenset[Sym]:
+        """The symbols that the hypotheses and definitions in force speak of."""
+        return frozenset[Sym]().union(*(free_symbols(step.claim) for step in self._scope.context))
+
+    @property
+    def point(self) -> Point:
+        """The example last given, with the symbols defined since."""
+        return examples.point(self._scope.example() or self._scope.given)
+
     def remark(self, text: str, covers: Numbers = ()) -> None:
         self._scope.items.append(Remark(self._reader.prose(text), _several(covers)))
 
@@ -167,8 +181,7 @@ class Page:
     ) -> Step:
         """Give a new symbol a meaning for the rest of the block."""
         name, meaning = self.term(symbol), self.term(formula)
-        earlier = [meaning, *(step.claim for step in self._scope.context)]
-        if not isinstance(name, Sym) or any(name in free_symbols(each) for each in earlier):
+        if not isinstance(name, Sym) or name in self.symbols | free_symbols(meaning):
             raise InputError(f"{symbol} cannot be defined here: it is not a new symbol")
         return self._suppose("definition", Rel("=", name, meaning), reason, labels)
 
@@ -305,7 +318,7 @@ class Page:
         formula = next((meaning for symbol, meaning in meanings if symbol == formula), formula)
 
         def on_parameters(term: Term) -> bool:
-            nodes = list(subterms(term := unfolded(term, by)))
+            nodes = list(subterms(term := unfolded(term, by.context)))
             called = any(isinstance(n, Call) and n.name in self.derivation.functions for n in nodes)
             return not called and all(
                 s.name in self.derivation.parameters for s in free_symbols(term)
@@ -316,14 +329,6 @@ class Page:
         stated = (step.claim for step in by.context if step.kind != "definition")
         case = Case(conjunction(filter(on_parameters, stated)), formula, by)
         self.derivation.results.setdefault(name, []).append(case)
-
-
-def unfolded(term: Term, step: Step) -> Term:
-    """The term with the symbols defined at that step spelled out."""
-    for each in reversed(step.context):
-        if each.kind == "definition" and isinstance(symbol := each.claim.children[0], Sym):
-            term = substitute(term, {symbol: each.claim.children[1]})
-    return term
 
 
 def _several(given: Any) -> tuple[Any, ...]:

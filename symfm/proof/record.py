@@ -11,8 +11,8 @@ from fractions import Fraction
 from typing import Literal, TypeAlias
 
 from symfm.kernel import Theorem
-from symfm.terms.tree import Term
-from symfm.terms.walk import Lambda
+from symfm.terms.tree import Sym, Term
+from symfm.terms.walk import Lambda, substitute
 
 Status: TypeAlias = Literal["proved", "refuted", "unknown"]
 Kind: TypeAlias = Literal["hypothesis", "definition", "cited", "assumed", "step", "theorem"]
@@ -162,6 +162,14 @@ def flatten(items: Sequence[Item]) -> Iterator[Step | Remark]:
             yield from flatten(item.items)
         else:
             yield item
+
+
+def unfolded(term: Term, context: Sequence[Step]) -> Term:
+    """The term with the symbols that those steps define spelled out."""
+    for step in reversed(context):
+        if step.kind == "definition" and isinstance(symbol := step.claim.children[0], Sym):
+            term = substitute(term, {symbol: step.claim.children[1]})
+    return term
 
 
 def with_dependencies(derivations: Sequence[Derivation]) -> list[Derivation]:

@@ -11,10 +11,16 @@ from symfm import kernel
 from symfm.algebra.field import RationalFunction
 from symfm.kernel import Theorem
 from symfm.proof.search.deduction import by_sign, first_of, instance, only, premise, sides
-from symfm.proof.search.ledger import Memo, Sign, formula
+from symfm.proof.search.ledger import Memo, Sign, Summand, combination, formula
 from symfm.proof.search.signs import Contradiction, Signs
 from symfm.terms.tree import FALSE, And, Operand, Or, Rel, Sym, Term
 from symfm.terms.walk import Lambda, canonical, divisors, is_integer
+
+_STATED = 4
+
+
+def _is_strict(claim: Term) -> bool:
+    return isinstance(claim, Rel) and claim.op in ("<", ">")
 
 
 @dataclass(frozen=True)
@@ -35,6 +41,8 @@ class Context(Signs):
         self.rules = rules
         self.positions: dict[Term, int] = {}
         self.definitions: dict[Term, Theorem] = {}
+        self.whole: list[Theorem] = []
+        """The longer inequalities as they were stated, before any factor was taken off."""
         self.offsets: dict[Term, int] = {}
         self.undecided: list[Rel] = []
         """Comparisons on which a minimum or maximum turns."""
@@ -89,9 +97,12 @@ class Context(Signs):
                 self._require_consistent(fact)
                 self.apart.append(fact)
                 self.forget_searches()
-            case Rel(op):
-                strict = op in ("<", ">")
+                self._retry_relations()
+            case Rel():
+                strict = _is_strict(fact.claim)
                 self.absorb(Sign(gap, strict, source=fact))
+                if len(gap.numerator) > 2:
+                    self.whole.append(fact)
                 if strict and gap.top.total_degree > 1:
                     self.apart.append(fact)
 
@@ -155,6 +166,9 @@ class Context(Signs):
         for sign in sorted(stale, key=lambda sign: len(sign.value.numerator)):
             moved = sign.value.substitute({unknown: value})
             self.absorb(Sign(moved, sign.strict, source=partial(self.realise, sign)))
+        self._retry_relations()
+
+    def _retry_relations(self) -> None:
         relations, self.relations = self.relations, []
         for relation in relations:
             self.add(relation)
@@ -183,7 +197,10 @@ class Context(Signs):
         if claim.op == "!=":
             return self.unequal(claim, effort)
         if claim.op != "=":
-            sign = self.find(gap, claim.op in ("<", ">"), effort)
+            strict = _is_strict(claim)
+            sign = self.find(gap, strict, 0)
+            if effort:
+                sign = sign or self._beyond_a_fact(gap, strict) or self.find(gap, strict, effort)
             return self.conclude(claim, sign) if sign else None
         reduced, multiples = self.reduce(gap)
         if not reduced:
@@ -194,6 +211,14 @@ class Context(Signs):
                 return self.certify(claim, [], [*multiples, (quotient, relation)])
         left, right = claim.children
         return self.apply("antisymmetry", effort, x=left, y=right) if effort else None
+
+    def _beyond_a_fact(self, value: RationalFunction, strict: bool) -> Sign | None:
+        """The value as the gap of a stated fact, plus something that plainly has a sign."""
+        for fact in reversed(self.whole[-_STATED:]):
+            used = Sign(self.gap(fact.claim), _is_strict(fact.claim), source=fact)
+            if rest := self.find(value - used.value, strict and not used.strict, 0):
+                return combination(value, [Summand(Fraction(1), (each,)) for each in (used, rest)])
+        return None
 
     def apply(self, law: str, effort: int = 0, **values: Operand | Lambda) -> Theorem | None:
         """The conclusion of a law's instance, if its premise can be shown."""

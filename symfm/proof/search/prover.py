@@ -14,6 +14,7 @@ from symfm.proof.search.deduction import (
     Stuck,
     absurd,
     by_cases,
+    by_contradiction,
     excluded_middle,
     first_of,
     restate,
@@ -115,6 +116,8 @@ class Prover:
         return None
 
     def _alternative(self, goal: Or, facts: list[Fact], effort: int, depth: int) -> Theorem:
+        if all(isinstance(part, Rel) and part.op == "=" for part in goal.parts):
+            return self._one_equation(goal, 0, facts, effort, depth)
         if found := first_of(goal, lambda part: self.attempt(part, facts)):
             return found
         parts = (part for each in goal.parts for part in _comparisons(each))
@@ -125,6 +128,23 @@ class Prover:
         if found := first_of(goal, lambda part: self.attempt(part, facts, effort)):
             return found
         return absurd(goal, self.prove(FALSE, facts, effort, depth))
+
+    def _one_equation(
+        self, goal: Or, at: int, facts: list[Fact], effort: int, depth: int
+    ) -> Theorem:
+        """Each equation that fails makes a factor nonzero, until one is left."""
+        equation = Rel("=", *goal.parts[at].children)
+        if at == len(goal.parts) - 1:
+            return kernel.disjoin(goal, at, self.prove(equation, facts, effort, depth))
+        return by_cases(
+            goal,
+            excluded_middle(equation),
+            lambda case: (
+                kernel.disjoin(goal, at, case)
+                if case.claim == equation
+                else self._one_equation(goal, at + 1, [*facts, Fact(case)], effort, depth)
+            ),
+        )
 
     def _comparison(
         self, goal: Term, facts: list[Fact], situation: _Situation, effort: int, depth: int
@@ -140,12 +160,19 @@ class Prover:
         if not missing and (found := self._check(context, goal, 1)):
             return found
         failure: Stuck | None = missing
-        if isinstance(goal, Rel) and "#Sum" in Vocabulary(situation.definitions).words(goal):
+        if isinstance(goal, Rel) and goal.op == "!=" and not missing:
+            with suppress(Stuck):
+                return by_contradiction(
+                    goal, lambda equal: self.prove(FALSE, [*facts, Fact(equal)], effort, depth)
+                )
+        reductio = any(fact.claim.children[1] == FALSE for fact in unmet)
+        summed = "#Sum" in Vocabulary(situation.definitions).words(goal)
+        if isinstance(goal, Rel) and summed and not reductio:
             try:
                 if found := self._termwise(goal, facts, situation, effort, depth):
                     return found
-            except Stuck as error:
-                failure = error
+            except Stuck:
+                failure = failure or Stuck(f"no proof of {goal} was found, not even term by term")
         if depth < _DEEPEST_SPLIT:
             if situation.alternatives:
                 first = min(situation.alternatives, key=lambda fact: not fact.wanted)

@@ -214,6 +214,7 @@ class Signs(Ledger):
 
     def nonzero(self, divisor: Term) -> Theorem:
         if divisor not in self.divisors:
+            self.of(divisor)  # Its atoms must be met now, not in the middle of some later search.
             claims = [Rel(op, divisor, ZERO) for op in (">", "<", "!=")]
             found = next(filter(None, map(self.recall, claims)), None)
             if not found and divisor not in self._dividing:

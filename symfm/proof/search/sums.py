@@ -64,7 +64,6 @@ def _learn(context: Context, total: Term) -> None:
             )
             if split:
                 context.add(split)
-                return
 
 
 def _summand_key(total: Sum) -> Term:

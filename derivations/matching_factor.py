@@ -1,0 +1,107 @@
+"""H69 (37) and (40)."""
+
+from symfm import Page, derivation
+from symfm.proof.calculus import derivative, solutions
+from symfm.terms.tree import Sym
+from symfm.terms.walk import substitute
+
+NUMBERS = ["H69:37", "H69:40"]
+
+
+@derivation("matching-factor", "The best matching factor")
+def matching_factor(d: Page) -> None:
+    """The factor $k$ sets how the counter shares its error between the hypotheses. Differentiating
+    the limiting error gives the best one."""
+    d.integers("m")
+    d.parameters("p0", "p1", "m", "pi0")
+    d.symbol("k_star", "the best matching factor")
+    d.symbol("gamma0", "the odds of heads under $H0$")
+    d.symbol("gamma1", "the odds of heads under $H1$")
+    d.let("A", "gamma0^(m - 1)")
+    d.let("B", "gamma1^(m - 1)")
+    d.example(m=3, pi0="1/2", k=2, gamma0=3, gamma1="1/3", p0="3/4", p1="1/4", delta="1/10")
+    d.assume("m >= 2")
+    d.assume("0 < pi0 < 1")
+    d.define("pi1", "1 - pi0")
+    d.assume("k > 0")
+    error = d.term("pi0*k/(k + A) + pi1*B/(k + B)")
+
+    def at(value: str) -> str:
+        return str(substitute(error, {Sym("k"): d.term(value)}))
+
+    with d.case("gamma1 > 0", "gamma0 >= gamma1", title="In terms of the odds"):
+        d.remark(f"The counter's limiting error is $pi0*alpha_lim + pi1*beta_lim = {error}$.")
+        slope, _ = derivative(d, error, "k")
+        with d.case("A/B > pi0/pi1", "A/B > pi1/pi0", title="The regular case"):
+            d.show("A > B", split="pi0 <= pi1", keep=True)
+            roots = solutions(d, slope, "k")
+            d.show(f"{slope} = 0 -> {' or '.join(f'k = {root}' for root in roots)}", "solve")
+            (best,) = [root for root in roots if not d.holds(f"{root} < 0")]
+            for root in (root for root in roots if root != best):
+                d.show(f"{root} < 0", "so this root is no chance")
+            d.define("k_star", best, "the other root")
+            printed = d.theorem(
+                "The best factor",
+                "k_star = sqrt(A*B)*(sqrt(pi1*A/(pi0*B)) - 1)/(sqrt(A/B) - sqrt(pi1/pi0)) > 0",
+                "cancel a common factor",
+                name="formula",
+            )
+            regular = d.theorem(
+                "No factor does better",
+                f"{error} >= {at('k_star')} = (2*sqrt(pi0*pi1*A/B) - 1)/(A/B - 1)",
+                "the difference is a square over positive factors",
+                name="best",
+            )
+        with d.case("pi1*A <= pi0*B", title="The prior favours $H0$"):
+            d.example(pi0="99/100")
+            zero = d.show(
+                f"{error} >= {at('0')} = pi1", "the error is least at $k = 0$", name="zero"
+            )
+        with d.case("pi0*A <= pi1*B", title="The prior favours $H1$"):
+            d.example(pi0="1/100")
+            endless = d.show(
+                f"pi0 <= {error} <= pi0 + pi1*B/k",
+                "the error tends to its least value as $k$ grows",
+                name="endless",
+            )
+
+    with d.case("0 < p1 <= p0 < 1", title="In terms of the coins"):
+        d.define("gamma0", "p0/(1 - p0)")
+        d.define("gamma1", "p1/(1 - p1)")
+        d.define("gamma", "gamma0/gamma1")
+        d.let("G", "gamma^(m - 1)")
+        d.let("K", "(sqrt(pi1*G/pi0) - 1)/(sqrt(G) - sqrt(pi1/pi0))")
+        with d.case("G > pi0/pi1", "G > pi1/pi0", title="The regular case"):
+            d.show("G > 1", split="pi0 <= pi1", keep=True)
+            d.define("k_star", "sqrt((gamma0*gamma1)^(m - 1))*K")
+            chosen = d.theorem(
+                "The best factor for any two coins",
+                f"k_star > 0 and {error} >= {at('k_star')}",
+                by=[printed, regular],
+                name="coins",
+                covers="H69:40",
+            )
+            d.result("k_star", "k_star", by=chosen)
+            with d.case("p1 = 1 - p0", title="The symmetric coin"):
+                d.show("k_star = K", name="symmetric", covers="H69:37")
+        with d.case("pi0 > pi1", "pi1*G <= pi0", title="The prior favours $H0$"):
+            d.example(pi0="99/100")
+            d.result("k_star", 0, by=d.show(f"{error} >= {at('0')}", by=zero, covers=NUMBERS))
+        with d.case("pi1 > pi0", "pi0*G <= pi1", title="The prior favours $H1$"):
+            d.example(pi0="1/100")
+            limit = d.show(f"pi0 <= {error} <= pi0 + pi1*B/k", by=endless, covers=NUMBERS)
+            d.result("k_star", "inf", by=limit)
+        with d.case("pi0 = pi1", "p0 = p1", title="Nothing to learn"):
+            d.example(p1="3/4")
+            d.result("k_star", 1, by=d.show(f"{error} = {at('1')}", "every factor is as good as 1"))
+
+    with d.case("delta > 0", title="Valid chances"):
+        d.theorem(
+            "The traps must be chances",
+            "delta <= min(1, 1/k) -> delta <= 1 and k*delta <= 1",
+            "the thesis leaves this unsaid, and it matters when $k_star > 1$",
+            name="chances",
+        )
+        d.show(
+            "delta <= 1 and k*delta <= 1 -> delta <= min(1, 1/k)", "and no larger $delta$ will do"
+        )
