@@ -3,12 +3,10 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from symfm.export.document import render
 from symfm.export.lean_certificates import Certificates
 from symfm.export.lean_statements import Statement, presupposed
-from symfm.export.lean_text import Names, comment, is_analytic, word
+from symfm.export.lean_text import CHECKER, Names, comment, lean_document, word
 from symfm.export.lean_witness import Witnesses
-from symfm.export.style import Style
 from symfm.proof.record import Derivation, Prose, Step, with_dependencies
 from symfm.terms.pretty import pretty
 from symfm.terms.tree import Term
@@ -20,8 +18,9 @@ class LeanExport:
     text: str
     theorems: dict[Step, str]
     """The full name of each proved step's theorem."""
-    witnesses: dict[Step, str | None]
-    """For each theorem with hypotheses, the theorem that says that they can all hold."""
+    witness_theorems: list[str]
+    unwitnessed: list[Step]
+    """The steps for which no witness covers all the hypotheses."""
 
 
 def lean_file(derivations: Sequence[Derivation]) -> str:
@@ -38,27 +37,28 @@ def lean_export(derivations: Sequence[Derivation]) -> LeanExport:
         (step.claim for each in everything for step in each.steps),
     )
     results: list[str] = []
-    witnesses: dict[Step, str | None] = {}
+    witnesses: list[str] = []
+    unwitnessed: list[Step] = []
     for derivation in everything:
         points = Witnesses(prefix[derivation])
         results.append(comment(f"### {derivation.title}", "/-!"))
         for step in filter(names.__contains__, derivation.steps):
-            statement = Statement(certificates[step.theorem], _labels(step), _real(step, derivation))
-            notes = [*_description(step, names), *statement.trusted()]
-            if statement.hypotheses:
-                witnesses[step], note = _witness(step, statement, points)
-                notes.append(note)
+            statement = Statement(
+                certificates[step.theorem], _labels(step), _real(step, derivation)
+            )
+            shown = points.of(statement, step.example or {})
+            notes = [*_description(step, names), *statement.trusted(), shown.note]
+            if not shown.whole:
+                unwitnessed.append(step)
             theorem = statement.theorem(names[step], certificates.data)
             results.append(f"{comment(' '.join(notes))}\n{theorem}")
         results += [witness.theorem() for witness in points.found]
+        witnesses += [f"Symfm.{witness.name}" for witness in points.found]
         if failure := derivation.failure:
             results.append(comment(f"The derivation stops here, short of {failure.claim}.", "/-"))
-    text = lean_document("Derivations", list(certificates.declarations()), results)
-    return LeanExport(text, {step: f"Symfm.{name}" for step, name in names.items()}, witnesses)
-
-
-def lean_document(title: str, certificates: Sequence[str], results: Sequence[str]) -> str:
-    return render("results.lean", Style(), title=title, certificates=certificates, results=results)
+    text = lean_document("Derivations", CHECKER, results, list(certificates.declarations()))
+    theorems = {step: f"Symfm.{name}" for step, name in names.items()}
+    return LeanExport(text, theorems, witnesses, unwitnessed)
 
 
 def _names(derivation: Derivation, prefix: str) -> Iterator[tuple[Step, str]]:
@@ -81,7 +81,9 @@ def _real(step: Step, derivation: Derivation) -> set[Term]:
     """The roots that earlier lines, under the same hypotheses, have shown to be real."""
     context = set(step.context)
     earlier = (x for x in derivation.steps[: step.number] if context.issuperset(x.context))
-    return presupposed(each.claim for each in earlier if each.kind in ("step", "theorem") or each in context)
+    return presupposed(
+        each.claim for each in earlier if each.kind in ("step", "theorem") or each in context
+    )
 
 
 def _description(step: Step, names: dict[Step, str]) -> Iterator[str]:
@@ -104,14 +106,3 @@ def _reference(number: str) -> str:
 def _words(prose: Prose) -> str:
     text = "".join(part if isinstance(part, str) else pretty(part) for part in prose).rstrip(".")
     return text[:1].upper() + text[1:] if prose and isinstance(prose[0], str) else text
-
-
-def _witness(step: Step, statement: Statement, points: Witnesses) -> tuple[str | None, str]:
-    claims = [claim for claim in statement.hypotheses if not is_analytic(claim)]
-    roots = [root for root in statement.roots if not is_analytic(root)]
-    witness = points.of(claims, roots, step.example or {}) if claims else None
-    if not witness:
-        return None, "No witness: no rational point is known at which the hypotheses hold."
-    if len(claims) < len(statement.hypotheses):
-        return None, f"Witness, but for the hypotheses about exp, log or rpow: `{witness.name}`."
-    return witness.name, f"Witness: `{witness.name}`."

@@ -46,7 +46,9 @@ class Certificates:
         self._needs: dict[Theorem, dict[Term, str]] = {}
         self._analytic: set[Theorem] = set()
         sequents: dict[object, Theorem] = {}
-        for theorem in postorder([theorem for theorem, _ in names], lambda theorem: theorem.premises, set()):
+        for theorem in postorder(
+            [theorem for theorem, _ in names], lambda theorem: theorem.premises, set()
+        ):
             sequent = theorem.claim, theorem.hypotheses, theorem.trusts
             self._first[theorem] = sequents.setdefault(sequent, theorem)
         stated = {self._first[theorem]: name for theorem, name in reversed(names)}
@@ -112,7 +114,9 @@ class Certificates:
 
     def _fact(self, theorem: Theorem, name: str) -> Fact:
         def place(claim: Term) -> tuple[int, str]:
-            return (self._order[claim], "") if claim in self._order else (len(self._order), f"{claim}")
+            return (
+                (self._order[claim], "") if claim in self._order else (len(self._order), f"{claim}")
+            )
 
         ordered = sorted(theorem.hypotheses, key=place, reverse=True)
         hypotheses = tuple(reversed({canonical(claim): claim for claim in ordered}.values()))
@@ -122,7 +126,9 @@ class Certificates:
     def _declaration(self, theorem: Theorem) -> list[str | Node]:
         fact, data = self._facts[theorem], self.data
         premises = [data.term(premise) for premise in fact.premises]
-        claim = reduce(lambda x, y: data.node("implies", y, x), premises[::-1], data.term(fact.claim))
+        claim = reduce(
+            lambda x, y: data.node("implies", y, x), premises[::-1], data.term(fact.claim)
+        )
         head = [f"protected theorem {fact.name} : Valid {str(fact.analytic).lower()}", claim]
         if theorem.rule == "law":
             return [*head, f":= .of fun W ρ laws => {self._law(theorem, fact)}"]
@@ -135,7 +141,9 @@ class Certificates:
             return inner is not theorem and inner in self._facts
 
         closed = data.listed(map(rules.position, reversed(fact.premises)))
-        for inner in postorder([theorem], lambda x: [] if is_earlier(x) else self._premises(x), set()):
+        for inner in postorder(
+            [theorem], lambda x: [] if is_earlier(x) else self._premises(x), set()
+        ):
             if is_earlier(inner):
                 used = self._facts[inner]
                 proofs[inner] = rules.use(f"Checked.{used.name}", used.premises)

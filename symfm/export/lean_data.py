@@ -150,7 +150,7 @@ class Writer:
             worth = saved > _WORDS_PER_DEFINITION or written.depth > _MAX_DEPTH
             if worth and node.args and node.head not in (LIST, PAIR):
                 self._count += 1
-                yield laid_out([f"def t{self._count} := {written.text[1:-1]}"], "")
+                yield laid_out([f"noncomputable def t{self._count} := {written.text[1:-1]}"], "")
                 written = _Written(f"t{self._count}", 1, 0)
             self._written[node] = written
 

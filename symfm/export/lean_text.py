@@ -5,6 +5,8 @@ import textwrap
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from typing import TypeAlias
 
+from symfm.export.document import render
+from symfm.export.style import Style
 from symfm.terms.names import GREEK
 from symfm.terms.plain import digits
 from symfm.terms.tree import (
@@ -29,6 +31,9 @@ from symfm.terms.tree import (
 from symfm.terms.walk import free_symbols, is_integer, subterms
 
 WIDTH = 100
+COMPUTED = "by decide +kernel"
+CHECKER = ("definitions", "laws", "terms", "fractions", "rules", "reading", "notation")
+"""The files in reports/lean that certificates need, in order."""
 
 Function: TypeAlias = tuple[str, int]
 """A name, and how many arguments it takes."""
@@ -37,6 +42,7 @@ _RESERVED = {
     *BUILTINS, "K", "Int", "Rat", "True", "False", "OrderedField", "RealLaws", "Law", "Checked",
     "sum", "sqrt", "rpow", "rfl", "assign", "argument", "unused", "uncalled",
 }  # fmt: skip
+_UNBROKEN = COMPUTED.replace(" ", "\N{NO-BREAK SPACE}")
 _LETTERS = {name: letter for name, letter in GREEK.items() if letter not in "ΠΣ"}
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _RELATIONS = {"!=": "≠", "<=": "≤", ">=": "≥"}
@@ -70,6 +76,13 @@ class Names:
         return {x: self.variable(x, f"s{at}" if len(roots) > 1 else "s") for at, x in numbered}
 
 
+def lean_document(
+    title: str, parts: Sequence[str], results: Sequence[str], certificates: Sequence[str] = ()
+) -> str:
+    context = {"title": title, "parts": parts, "results": results, "certificates": certificates}
+    return render("proofs.lean", Style(), **context)
+
+
 def word(text: str) -> str:
     """Letters, digits and underscores, starting with a letter."""
     kept = re.sub(r"[^A-Za-z0-9]+", "_", text).strip("_")
@@ -93,9 +106,15 @@ def laid_out(pieces: Iterable[str], indent: str = "    ") -> str:
 
 
 def _filled(text: str, indent: str) -> str:
-    return textwrap.fill(
-        text, WIDTH, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False
+    # Lean reads a tactic's options by their column, so they stay on its line.
+    lines = textwrap.fill(
+        text.replace(COMPUTED, _UNBROKEN),
+        WIDTH,
+        subsequent_indent=indent,
+        break_long_words=False,
+        break_on_hyphens=False,
     )
+    return lines.replace(_UNBROKEN, COMPUTED)
 
 
 def functions(claims: Iterable[Term]) -> list[Function]:

@@ -1,13 +1,24 @@
 """Rational points at which hypotheses hold, as theorems that Lean checks by computing."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import combinations, islice, product
 
+from typing import NamedTuple
+
+from symfm.export.lean_statements import Statement
 from symfm.errors import InputError
-from symfm.export.lean_text import Function, Names, Printer, functions, laid_out, symbols
+from symfm.export.lean_text import (
+    Function,
+    Names,
+    Printer,
+    functions,
+    is_analytic,
+    laid_out,
+    symbols,
+)
 from symfm.proof.examples import point
 from symfm.proof.record import Example, Table
 from symfm.terms.evaluate import evaluate, holds
@@ -35,7 +46,11 @@ class Witness:
             Printer("Rat", names).name(thing)
         printer = Printer("Rat", names, names.roots(self.roots))
         values, free = point(self.example), symbols(claims)
-        scalars = [*(x for x in free if not x.integer), *self.roots, *(x for x in free if x.integer)]
+        scalars = [
+            *(x for x in free if not x.integer),
+            *self.roots,
+            *(x for x in free if x.integer),
+        ]
         chosen = [printer.formula(number(evaluate(x, values))) for x in scalars]
         chosen += map(self._function, functions(claims))
         binders = printer.binders(claims)
@@ -63,6 +78,12 @@ class Witness:
         return f"fun {' '.join(indices)} => {''.join(cases)}0"
 
 
+class Shown(NamedTuple):
+    note: str
+    whole: bool
+    """Whether every hypothesis is covered."""
+
+
 class Witnesses:
     """As few points as serve all the theorems of one derivation."""
 
@@ -71,8 +92,21 @@ class Witnesses:
         self._prefix = prefix
         self._hopeless: list[set[Term]] = []
 
-    def of(self, claims: Sequence[Term], roots: Iterable[Term], hint: Example) -> Witness | None:
-        """A witness that now includes the claims, or None if no point is found."""
+    def of(self, statement: Statement, hint: Example) -> Shown:
+        """Adds the statement's hypotheses to a witness, if there is a point where they hold."""
+        claims = [claim for claim in statement.hypotheses if not is_analytic(claim)]
+        notes = [
+            "No witness covers exp, log and rpow, which the rationals lack."
+        ] * statement.fact.analytic
+        if claims and (witness := self._witness(claims, hint)):
+            witness.claims |= dict.fromkeys(claims)
+            witness.roots |= {root: None for root in statement.roots if not is_analytic(root)}
+            notes.insert(0, f"Witness: `{witness.name}`.")
+        elif claims:
+            return Shown("No witness: no rational point is known where the hypotheses hold.", False)
+        return Shown(" ".join(notes), not statement.fact.analytic)
+
+    def _witness(self, claims: Sequence[Term], hint: Example) -> Witness | None:
         witness = next((each for each in self.found if _satisfies(each.example, claims)), None)
         if not witness and not any(hopeless <= set(claims) for hopeless in self._hopeless):
             if (example := _search(claims, hint)) is None:
@@ -80,9 +114,6 @@ class Witnesses:
             else:
                 witness = Witness(f"{self._prefix}.witness_{len(self.found) + 1}", example)
                 self.found.append(witness)
-        if witness:
-            witness.claims |= dict.fromkeys(claims)
-            witness.roots |= dict.fromkeys(roots)
         return witness
 
 

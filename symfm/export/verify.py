@@ -1,0 +1,144 @@
+"""Has every installed checker re-check the derivations, and records who accepted what."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from symfm.export.checkers import Checker, find_cvc5, find_lean, find_z3, run_lean, run_solver
+from symfm.export.lean import lean_export
+from symfm.export.smt import smt_queries
+from symfm.proof.record import Derivation, Status, Step, with_dependencies
+
+Answers = Mapping[Step, bool | None]
+"""Whether a checker accepted each step that it was asked about, or None if it could not tell."""
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """What one checker made of one derivation."""
+
+    installed: bool
+    asked: int
+    accepted: int
+    rejected: int
+
+    @property
+    def status(self) -> Literal["missing", "none", "rejected", "partly", "accepted"]:
+        if not (self.installed and self.asked):
+            return "none" if self.installed else "missing"
+        return (
+            "rejected" if self.rejected else "partly" if self.accepted < self.asked else "accepted"
+        )
+
+    def __str__(self) -> str:
+        counted = f"{self.accepted} of {self.asked}"
+        special = {"missing": "missing", "none": "none asked"}
+        return special.get(
+            self.status, f"{counted}, {self.rejected} rejected" if self.rejected else counted
+        )
+
+
+@dataclass(frozen=True)
+class Row:
+    derivation: str
+    verdicts: dict[str, Verdict]
+    results: dict[str, tuple[str, ...]]
+    """For each result and theorem, the checkers that accepted it."""
+
+
+@dataclass(frozen=True)
+class Verification:
+    derivations: tuple[Derivation, ...]
+    checkers: tuple[Checker, ...]
+    answers: Mapping[str, Answers]
+    complaints: tuple[str, ...]
+
+    def accepted_by(self, step: Step) -> tuple[str, ...]:
+        return tuple(name for name, answers in self.answers.items() if answers.get(step))
+
+    @property
+    def rows(self) -> tuple[Row, ...]:
+        return tuple(map(self._row, self.derivations))
+
+    @property
+    def unconfirmed(self) -> list[Step]:
+        steps = (step for derivation in self.derivations for step in derivation.steps)
+        claimed = (step for step in steps if step.kind in ("step", "theorem", "assumed"))
+        return [step for step in claimed if not self.accepted_by(step)]
+
+    @property
+    def status(self) -> Status:
+        """A checker's complaint is no counterexample, so this is never "refuted"."""
+        return "unknown" if self.complaints or self.unconfirmed else "proved"
+
+    def to_json(self) -> dict[str, Any]:
+        def counts(verdict: Verdict) -> dict[str, object]:
+            return {"status": verdict.status, "asked": verdict.asked, "accepted": verdict.accepted}
+
+        return {
+            "status": self.status,
+            "checkers": [
+                {"name": x.name, "version": x.version, "install": x.install} for x in self.checkers
+            ],
+            "derivations": [
+                {
+                    "name": row.derivation,
+                    "steps": {name: counts(verdict) for name, verdict in row.verdicts.items()},
+                    "accepted_by": {name: list(names) for name, names in row.results.items()},
+                }
+                for row in self.rows
+            ],
+            "complaints": list(self.complaints),
+        }
+
+    def _row(self, derivation: Derivation) -> Row:
+        steps, verdicts = derivation.steps, {}
+        for checker in self.checkers:
+            answers = self.answers.get(checker.name, {})
+            said = [answers[step] for step in steps if step in answers]
+            counts = len(said), said.count(True), said.count(False)
+            verdicts[checker.name] = Verdict(checker.version is not None, *counts)
+        earning = {x.name or f"step {x.number}": [x] for x in steps if x.kind == "theorem"}
+        earning |= {name: [x.step for x in cases] for name, cases in derivation.results.items()}
+        results = {
+            result: tuple(x for x in self.answers if all(map(self.answers[x].get, needed)))
+            for result, needed in earning.items()
+        }
+        return Row(derivation.name, verdicts, results)
+
+
+def verify(
+    derivations: Sequence[Derivation], report: Callable[[str], None] | None = None
+) -> Verification:
+    """No checker is said to accept a step that rests on an assumed one."""
+    everything = with_dependencies(derivations)
+    lean, *solvers = checkers = find_lean(), find_z3(), find_cvc5()
+    answers: dict[str, Answers] = {}
+    complaints: list[str] = []
+    tell = report or (lambda _: None)
+    if lean.version:
+        tell("Lean")
+        export = lean_export(everything)
+        names = dict.fromkeys([*export.theorems.values(), *export.witness_theorems])
+        run = run_lean(lean, export.text, names)
+        answers[lean.name] = {step: run.accepts(name) for step, name in export.theorems.items()}
+        complaints += [f"Lean: {error}" for error in run.errors]
+        if not run.errors and not all(map(run.accepts, names)):
+            complaints.append("Lean stopped before it had accepted every theorem")
+    queries = smt_queries(everything)
+    for solver in (each for each in solvers if each.version):
+        said = run_solver(
+            solver,
+            [query.text for query in queries],
+            lambda done, name=solver.name: tell(f"{name}, {done} of {len(queries)}"),
+        )
+        pairs = list(zip(queries, said, strict=True))
+        answers[solver.name] = {x.step: None if y == "unknown" else y == "unsat" for x, y in pairs}
+        complaints += [
+            f"{solver.name}: {y} at {x.label}" for x, y in pairs if y in ("sat", "error")
+        ]
+    earned = {
+        name: {step: None if step.theorem.trusts and ok else ok for step, ok in found.items()}
+        for name, found in answers.items()
+    }
+    return Verification(tuple(everything), checkers, earned, tuple(complaints))
