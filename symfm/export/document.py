@@ -39,7 +39,7 @@ def render(name: str, style: Style, /, **context: object) -> str:
     """Fill the template `name`.j2."""
     environment = _environment(Path(name).suffix, style)
     try:
-        text = environment.get_template(f"{name}.j2").render(style=style, **context)
+        text = environment.get_template(f"{name}.j2").render({"style": style, **context})
     except Exception as error:
         if place := _place_in_own_template(error, style):
             raise InputError(f"{place}: {error}") from None
@@ -65,6 +65,7 @@ def _environment(ending: str, style: Style) -> jinja2.Environment:
     environment.filters["raw"] = Raw
     if markup:
         environment.filters |= markup.filters()
+        environment.globals |= {"markup": markup}
     return environment
 
 

@@ -2,9 +2,10 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from fractions import Fraction
-from typing import Any
+from typing import Any, Self
 
 from symfm.errors import InputError
 from symfm.export.escape import Raw, markdown_text, tex_text
@@ -18,6 +19,7 @@ from symfm.terms.tree import TRUE, Term, as_term, conjunction
 
 # Line widths in ems: our own page, a one-column host, and a column of a two-column host.
 PAGE, HOST, COLUMN = 40.0, 32.5, 22.5
+_NARROWEST = 10.0
 
 
 class Markup(ABC):
@@ -32,6 +34,10 @@ class Markup(ABC):
 
     def filters(self) -> dict[str, Callable[..., Any]]:
         return {name: getattr(self, name) for name in ("math", "display", "prose", "label", "key")}
+
+    def using(self, notation: Mapping[str, str]) -> Self:
+        """The same markup with an author's notation, which yields to the user's."""
+        return type(self)(replace(self.style, notation={**notation, **self.style.notation}))
 
     def inline(self, value: object) -> Raw:
         if isinstance(value, Raw):
@@ -68,22 +74,16 @@ class Markup(ABC):
             return [f"{lead} &= {self.math(value)}" if lead else f"&{self.math(value)}"]
         rows = []
         for when, formula in cases:
-            *start, last = (
-                row.replace("&", "") for row in latex_lines(formula, width, notation, lead)
-            )
-            condition = rf"\quad {self._condition(when)}"
-            if latex_width(last + condition) + 1 <= width:
+            *start, last = (r.replace("&", "") for r in latex_lines(formula, width, notation, lead))
+            condition = rf" \qquad {self._condition(when)}"
+            if latex_width(last + condition) <= 0.95 * width:
                 rows += [*start, last + condition]
+            elif isinstance(when, str):
+                rows += [*start, last, condition]
             else:
-                first, *rest = (
-                    row.replace("&", "") for row in latex_lines(when, width - 4, notation)
-                )
-                rows += [
-                    *start,
-                    last,
-                    rf"\qquad\text{{if }} {first}",
-                    *(rf"\qquad {r}" for r in rest),
-                ]
+                first, *rest = (r.replace("&", "") for r in latex_lines(when, width - 4, notation))
+                rows += [*start, last, rf"\qquad\text{{if }} {first}"]
+                rows += [rf"\qquad {row}" for row in rest]
         return [f"&{row}" for row in rows]
 
     def prose(self, text: str) -> Raw:
@@ -97,7 +97,9 @@ class Markup(ABC):
     def label(self, name: str) -> Raw:
         return self.key(f"{self.style.labels}:{name}")
 
-    def _condition(self, when: Term) -> str:
+    def _condition(self, when: Term | str) -> str:
+        if isinstance(when, str):
+            return rf"\text{{{tex_text(when)}}}"
         return rf"\text{{if }} {latex(when, self.style.notation, inline=True)}"
 
 
@@ -114,6 +116,18 @@ class Tex(Markup):
 
         return self.fitted(environment)
 
+    def aligned(self, value: Any, taken: float, lead: Term | None = None) -> Raw:
+        """A formula or cases for one box, on a line of which `taken` ems are in use."""
+        left = self.math(lead) if lead else ""
+
+        def box(width: float) -> str:
+            rows = self.rows(value, max(width - taken, _NARROWEST), left)
+            if len(rows) == 1:
+                return rows[0].replace("&", "", 1)
+            return "\\begin{aligned}[t]\n" + " \\\\\n".join(rows) + "\n\\end{aligned}"
+
+        return self.fitted(box)
+
     def fitted(self, layout: Callable[[float], str]) -> Raw:
         """The layout for our page or, in a fragment, for whichever line the host has."""
         if not self.style.fragment:
@@ -121,7 +135,7 @@ class Tex(Markup):
         wide, narrow = layout(HOST), layout(COLUMN)
         if wide == narrow:
             return Raw(wide)
-        return Raw(f"\\ifdim\\linewidth<{HOST}em\n{narrow}\n\\else\n{wide}\n\\fi")
+        return Raw(f"\\ifdim\\columnwidth<{HOST}em\n{narrow}\n\\else\n{wide}\n\\fi")
 
 
 class Markdown(Markup):
@@ -140,7 +154,7 @@ def _term(value: Term | Fraction | int | str) -> Term:
     return parse(value) if isinstance(value, str) else as_term(value)
 
 
-def _cases(value: Any) -> list[tuple[Term, Term]]:
+def _cases(value: Any) -> list[tuple[Term | str, Term]]:
     """Each condition with its formula; a plain formula is one case that always holds."""
     if isinstance(value, Term | Fraction | int | str):
         return [(TRUE, _term(value))]
@@ -148,6 +162,6 @@ def _cases(value: Any) -> list[tuple[Term, Term]]:
         raise InputError(f"{value!r} is not a formula")
     pairs = (case if isinstance(case, tuple) else (case.when, case.value) for case in value)
     return [
-        (when if isinstance(when, Term) else conjunction(when or ()), _term(formula))
+        (when if isinstance(when, Term | str) else conjunction(when or ()), _term(formula))
         for when, formula in pairs
     ]

@@ -9,8 +9,9 @@ _MARKS = re.compile("([\ue000-\ue1ff])")
 _LINE_COST = 8
 _BRACKET_COST = 12
 
-CLAUSE, RELATION, SUMMAND, SLASH, DIGITS = (chr(_FIRST + cost) for cost in (0, 6, 8, 13, 40))
-FACTOR = chr(_FIRST + _COSTS + 14)
+CLAUSE, RELATION, SUMMAND, SLASH, DIGITS = (chr(_FIRST + cost) for cost in (0, 8, 15, 18, 60))
+FACTOR = chr(_FIRST + _COSTS + 21)
+_INNER_CLAUSE = chr(_FIRST + 3)
 
 
 def unbroken(text: str) -> str:
@@ -25,6 +26,15 @@ def bracketed(text: str) -> str:
         return chr(code + _BRACKET_COST) if code % _COSTS < _COSTS - _BRACKET_COST else mark[0]
 
     return _MARKS.sub(dearer, text)
+
+
+def nested(text: str) -> str:
+    """The text as part of a longer sentence, whose own clauses are better places to break."""
+    return text.replace(CLAUSE, _INNER_CLAUSE)
+
+
+def has_clauses(text: str) -> bool:
+    return CLAUSE in text or _INNER_CLAUSE in text
 
 
 def lines(

@@ -31,7 +31,7 @@ def finished(text: str) -> str:
 class Latex(Typesetter):
     SIGNS: ClassVar = {
         "=": "=", "!=": r"\ne", "<": "<", "<=": r"\le", ">": ">", ">=": r"\ge",
-        "-": "-", "inf": r"\infty", "->": r"\implies", "gap": r"\; ", "wide gap": r" \quad",
+        "-": "-", "inf": r"\infty", "gap": r"\; ", "wide gap": r" \quad",
     }  # fmt: skip
 
     def __init__(

@@ -30,9 +30,9 @@ def latex_lines(
     text = marked(room)
     left, found, right = text.partition(breaks.RELATION)
     hang = latex_width(finished(left))
-    if found and breaks.CLAUSE not in left:
+    if found and not breaks.has_clauses(left):
         whole = hang + latex_width(finished(right)) <= width
-        hung = not whole and breaks.CLAUSE not in right and hang <= width / 4
+        hung = not whole and not breaks.has_clauses(right) and hang <= width / 4
         if whole or (hung and marked(room - hang) == text):
             first, *rest = _rows(right, width - hang)
             later = (row if row.startswith(_RELATIONS) else rf"\quad {row}" for row in rest)

@@ -26,7 +26,6 @@ _EMS = {
         1.6: r"\exp \log",
         1.9: r"\min \max",
         2.0: r"\qquad",
-        2.8: r"\implies",
     }.items()
     for token in tokens.split()
 }

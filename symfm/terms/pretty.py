@@ -43,7 +43,7 @@ def columns(text: str) -> int:
 class _Unicode(Typesetter):
     SIGNS: ClassVar = {
         "=": "=", "!=": "≠", "<": "<", "<=": "≤", ">": ">", ">=": "≥",
-        "-": "−", "inf": "∞", "->": "⇒", "gap": " ", "wide gap": "  ",
+        "-": "−", "inf": "∞", "gap": " ", "wide gap": "  ",
     }  # fmt: skip
 
     def __init__(self, notation: Mapping[str, str] | None) -> None:

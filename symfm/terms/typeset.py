@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import ClassVar
 
-from symfm.terms.breaks import CLAUSE, DIGITS, FACTOR, RELATION, SLASH, SUMMAND, bracketed
+from symfm.terms.breaks import CLAUSE, DIGITS, FACTOR, RELATION, SLASH, SUMMAND, bracketed, nested
 from symfm.terms.glyphs import Glyph, glyph
 from symfm.terms.plain import Binding, binding, digits
 from symfm.terms.tree import (
@@ -107,9 +107,15 @@ class Typesetter(ABC):
 
     def slashed(self, term: Div) -> str:
         top = term.numerator
-        open_ended = isinstance(top, Div) or _ends_in_sum(top)
+        open_ended = isinstance(top, Div) or self._open_ended(top)
         numerator = self.brackets(top) if open_ended else self.at(Binding.SIGN, top)
         return f"{numerator}{SLASH}/{self.at(Binding.POWER, term.denominator)}"
+
+    def _open_ended(self, term: Term) -> bool:
+        """Whether a sum sign or a slash would reach over whatever is printed next."""
+        if isinstance(term, Mul | Neg):
+            return self._open_ended(term.children[-1])
+        return isinstance(term, Sum) or (isinstance(term, Div) and self.is_slashed(term))
 
     def _summand(self, term: Term) -> str:
         sign, size = (self.SIGNS["-"], term.arg) if isinstance(term, Neg) else ("+", term)
@@ -122,8 +128,9 @@ class Typesetter(ABC):
         texts = []
         for place, factor in enumerate(factors):
             followed = place < len(factors) - 1
-            loose = isinstance(factor, Div) and self.is_slashed(factor)
-            if loose or (followed and _ends_in_sum(factor)):
+            # Unbracketed, x times 1/2 would read badly, though it has the same value.
+            loose = isinstance(factor, Div) and isinstance(factor.numerator, Num | Neg)
+            if (followed or loose) and self._open_ended(factor):
                 texts.append(self.brackets(factor))
             else:
                 texts.append(self.at(Binding.PRODUCT, factor))
@@ -137,13 +144,14 @@ class Typesetter(ABC):
             case And(parts) if is_chain(term):
                 return self._chain([part for part in parts if isinstance(part, Rel)])
             case And(parts) if parts:
-                return self._listed([self.at(Binding.AND, part) for part in _chained(parts)], "and")
+                return self._listed([self.at(Binding.AND, part) for part in _chained(term)])
             case Or(parts) if parts:
                 texts = [self.at(Binding.RELATION, part) for part in parts]
                 return (CLAUSE + self.words(" or ")).join(texts)
             case Implies(premise, conclusion):
-                arrow = f"{CLAUSE} {self.SIGNS['->']} "
-                return self.at(Binding.OR, premise) + arrow + self.at(Binding.OR, conclusion)
+                given, follows = (self.at(Binding.OR, part) for part in (premise, conclusion))
+                then = f",{CLAUSE}{self.words(' then ')}"
+                return self.words("if ") + nested(given) + then + nested(follows)
             case ForAll():
                 return self._for_all(term)
         return self.words("true" if term == TRUE else "false")
@@ -152,9 +160,9 @@ class Typesetter(ABC):
         rest = (f"{RELATION} {self.SIGNS[link.op]} {self.text(link.right)}" for link in links)
         return self.text(links[0].left) + "".join(rest)
 
-    def _listed(self, texts: Sequence[str], last: str) -> str:
+    def _listed(self, texts: Sequence[str]) -> str:
         start = f",{CLAUSE}{self.SIGNS['gap']}".join(texts[:-1])
-        return start + CLAUSE + self.words(f" {last} ") + texts[-1] if start else texts[-1]
+        return start + CLAUSE + self.words(" and ") + texts[-1] if start else "".join(texts)
 
     def _for_all(self, term: Term) -> str:
         """The claim first and then its ranges, as in `a(i) >= 0 for 1 <= i <= m`."""
@@ -172,10 +180,8 @@ class Typesetter(ABC):
             self.words("all ") + self.text(index) for index in indices if index not in limited
         ]
         ranges += [self.at(Binding.AND, condition) for condition in conditions]
-        clause = (
-            self.SIGNS["wide gap"] + self.words("for ") + bracketed(self._listed(ranges, "and"))
-        )
-        return self.text(term) + CLAUSE + clause
+        clause = self.SIGNS["wide gap"] + self.words("for ") + bracketed(self._listed(ranges))
+        return nested(self.text(term)) + CLAUSE + clause
 
 
 def _all_arguments(call: Call) -> list[Term]:
@@ -185,17 +191,17 @@ def _all_arguments(call: Call) -> list[Term]:
     return [*args, *(_all_arguments(last) if nested and isinstance(last, Call) else [last])]
 
 
-def _ends_in_sum(term: Term) -> bool:
-    """Whether a sum sign would reach over whatever is printed next."""
-    return isinstance(term, Sum) or (
-        isinstance(term, Mul | Neg) and _ends_in_sum(term.children[-1])
-    )
+def conjuncts(claim: Term) -> list[Term]:
+    """The parts of a conjunction at any depth, with each chain kept whole."""
+    if isinstance(claim, And) and not is_chain(claim):
+        return [each for part in claim.parts for each in conjuncts(part)]
+    return [claim]
 
 
-def _chained(parts: Sequence[Term]) -> list[Term]:
+def _chained(claim: And) -> list[Term]:
     """The claims, with neighbours such as `0 < p` and `p < 1` joined into chains."""
     runs: list[tuple[Term, ...]] = []
-    for part in parts:
+    for part in conjuncts(claim):
         if runs and is_chain(And((*runs[-1], part))):
             runs[-1] += (part,)
         else:

@@ -1,0 +1,191 @@
+"""A derivation as a reader meets it, in order: the terminal and every document print this."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import count, groupby
+from typing import TypeAlias
+
+from symfm.proof.record import Block, Derivation, Item, Remark, Step
+from symfm.terms.tree import ForAll, Implies, Or, Sum, Term, conjunction
+from symfm.terms.walk import subterms
+
+Words: TypeAlias = tuple[str | Term | Step, ...]
+"""Text, formulas, and references to steps."""
+
+_OPENINGS = {"hypothesis": "Assume", "definition": "Let", "cited": "Recall", "assumed": "Admit"}
+_SHORT_NODES = 14
+_SHORT_PER_LINE = 3
+
+
+@dataclass(frozen=True)
+class Heading:
+    """`depth` counts the cases that a part stands in; a case's own heading stands outside it."""
+
+    depth: int
+    kind: str
+    title: Words
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    depth: int
+    text: Words
+    sources: str = ""
+    kind: str = "paragraph"
+
+
+@dataclass(frozen=True)
+class Line:
+    """A numbered formula and its reason. Short hypotheses share one line."""
+
+    depth: int
+    steps: tuple[Step, ...]
+    opening: str
+    claim: Term
+    reason: Words
+    sources: str
+    kind: str = "line"
+
+
+@dataclass(frozen=True)
+class Proposition:
+    """What is said before a theorem's line: its title, and all that it assumes."""
+
+    depth: int
+    title: Words
+    text: Words
+    kind: str = "theorem"
+
+
+Part: TypeAlias = Heading | Paragraph | Line | Proposition
+
+
+def outline(derivation: Derivation) -> list[Part]:
+    return list(_parts(derivation.items, 0, nested=False))
+
+
+def step_outline(step: Step) -> list[Part]:
+    """One step, with every hypothesis that is in force at it."""
+    return list(_parts([*step.context, step], 0, nested=False))
+
+
+def listed(items: Sequence[Words]) -> Words:
+    """The items with commas between them, and "and" before the last."""
+    joins = ["", *[", "] * (len(items) - 2), " and "]
+    return tuple(word for join, item in zip(joins, items, strict=False) for word in (join, *item))
+
+
+def sources(numbers: Sequence[str]) -> str:
+    """Numbers of the papers as they are cited: "H69 (14), (15), Theorem 2"."""
+    papers: dict[str, list[str]] = {}
+    for number in dict.fromkeys(numbers):
+        paper, _, label = number.rpartition(":")
+        papers.setdefault(paper, []).append(label)
+    return "; ".join(f"{paper} {_labels(labels)}".strip() for paper, labels in papers.items())
+
+
+def _labels(labels: list[str]) -> str:
+    def series(pair: tuple[int, str]) -> object:
+        place, label = pair
+        numbered = re.fullmatch(r"(A?)(\d+)", label)
+        return (numbered[1], int(numbered[2]) - place) if numbered else label
+
+    shown = []
+    for _, pairs in groupby(enumerate(labels), series):
+        run = [f"({label})" if re.fullmatch(r"A?\d+[a-z]?", label) else label for _, label in pairs]
+        shown += [f"{run[0]}–{run[-1]}"] if len(run) > 2 else run
+    return ", ".join(shown)
+
+
+def _parts(items: Sequence[Item], depth: int, nested: bool) -> Iterator[Part]:
+    cases = count(1)
+    for shared, group in groupby(items, _shares_a_line):
+        run = list(group)
+        if shared:
+            steps = [step for step in run if isinstance(step, Step)]
+            for start in range(0, len(steps), _SHORT_PER_LINE):
+                yield _line(steps[start : start + _SHORT_PER_LINE], depth)
+            continue
+        for item in run:
+            if isinstance(item, Remark):
+                cited = (f" (Cited without proof: {item.cites}.)",) if item.cites else ()
+                yield Paragraph(depth, (*item.text, *cited), sources(item.covers))
+            elif isinstance(item, Block) and item.kind == "section" and not nested:
+                yield Heading(depth, "section", item.title)
+                yield from _parts(item.items, depth, nested=True)
+                if _resumes(items, item):
+                    yield Heading(depth, "section", ("With the first hypotheses only",))
+            elif isinstance(item, Block):
+                yield Heading(depth, "case", item.title or (f"Case {next(cases)}",))
+                yield from _parts(item.items, depth + 1, nested=True)
+            else:
+                if item.kind == "theorem":
+                    yield Proposition(depth, item.title, _assumptions(item))
+                yield _line([item], depth)
+
+
+def _resumes(items: Sequence[Item], section: Block) -> bool:
+    """Whether steps follow the section that would seem to stand under its hypotheses."""
+    following = items[[item is section for item in items].index(True) + 1 :]
+    upcoming = next((item for item in following if not isinstance(item, Remark)), None)
+    return upcoming is not None and upcoming.kind != "section"
+
+
+def _is_short(claim: Term) -> bool:
+    nodes = list(subterms(claim))
+    wordy = any(isinstance(node, ForAll | Implies | Or | Sum) for node in nodes)
+    return len(nodes) <= _SHORT_NODES and not wordy
+
+
+def _shares_a_line(item: Item) -> bool:
+    if not isinstance(item, Step) or item.kind != "hypothesis":
+        return False
+    return _is_short(item.claim) and not (item.reason or item.covers or item.corrects)
+
+
+def _line(steps: Sequence[Step], depth: int) -> Line:
+    step = steps[0]
+    reason: Words = step.reason
+    if step.uses:
+        reason += (", by " if reason else "by ", *_references(step.uses))
+    if step.kind == "assumed":
+        reason = ("NOT PROVED", *((": ", *reason) if reason else ()))
+    elif step.kind not in _OPENINGS and not reason:
+        reason = ("from the hypotheses" if step.context else "by algebra",)
+    cited = [sources(step.covers), f"corrects {sources(step.corrects)}" if step.corrects else ""]
+    claim = conjunction(each.claim for each in steps)
+    opening = _OPENINGS.get(step.kind, "")
+    return Line(depth, tuple(steps), opening, claim, reason, "; ".join(filter(None, cited)))
+
+
+def _references(steps: Sequence[Step]) -> Words:
+    """The steps in order, with three or more in a row given as a range."""
+    homes = list(dict.fromkeys(step.derivation for step in steps))
+    ordered = sorted(steps, key=lambda step: (homes.index(step.derivation), step.number))
+    found: list[Words] = []
+    for _, pairs in groupby(
+        enumerate(ordered), lambda at: (at[1].derivation, at[1].number - at[0])
+    ):
+        run = [step for _, step in pairs]
+        found += [(run[0], "–", run[-1])] if len(run) > 2 else [(step,) for step in run]
+    return listed(found)
+
+
+def _assumptions(theorem: Step) -> Words:
+    """Short hypotheses are repeated, and the others are referred to."""
+    defined = [step for step in theorem.context if step.kind == "definition"]
+    assumed = [step for step in theorem.context if step.kind != "definition"]
+    short: list[Words] = [(step.claim,) for step in assumed if _is_short(step.claim)]
+    long = [step for step in assumed if not _is_short(step.claim)]
+    text: Words = ()
+    if short:
+        text = ("Assume ", *listed(short), *((", and also ", *_references(long)) if long else ()))
+    elif long:
+        text = ("Assume ", *_references(long))
+    if defined:
+        text += (
+            ", with the notation of " if text else "Use the notation of ",
+            *_references(defined),
+        )
+    return (*text, ". Then") if text else ()
