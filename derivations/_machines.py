@@ -112,27 +112,30 @@ def chains(d: Page) -> Chains:
     )
 
 
-def steady_state(d: Page) -> SteadyState:
-    """An ergodic machine in the long run, its states in order of likelihood ratio."""
+def steady_state(d: Page, size: str = "m", before: str = "") -> SteadyState:
+    """Ergodic states in the long run, in order of likelihood ratio, with `before` others first."""
+    j, k = (f"{before} + {index}" if before else index for index in "jk")
     return SteadyState(
         crossed=d.assume(
-            "forall c in 1..m - 1: sum(sum(P1(j, k), k, 1, c), j, c + 1, m) > 0",
-            "the machine is ergodic, so the states above a cut can be left",
+            f"forall c in 1..{size} - 1: sum(sum(P1({j}, {k}), k, 1, c), j, c + 1, {size}) > 0",
+            "the states communicate, so those above a cut can be left",
         ),
         stationary=[
             d.assume(
-                f"forall k in 1..m: sum(mu{h}(j)*P{h}(j, k), j, 1, m) = mu{h}(k)",
+                f"forall k in 1..{size}: sum(mu{h}({j})*P{h}({j}, {k}), j, 1, {size}) = mu{h}({k})",
                 f"the long-run law under $H{h}$ is stationary",
-                covers="H69:5",
             )
             for h in HYPOTHESES
         ],
         positive=d.assume(
-            "forall j in 1..m: mu1(j) > 0 and L(j) > 0", "an ergodic machine visits every state"
+            f"forall j in 1..{size}: mu1({j}) > 0 and L({j}) > 0", "every one of them is visited"
         ),
-        ratios=d.assume("forall j in 1..m: mu0(j) = L(j)*mu1(j)", "this defines $L(j)$"),
+        ratios=d.assume(
+            f"forall j in 1..{size}: mu0({j}) = L({j})*mu1({j})", f"this defines $L({j})$"
+        ),
         ordered=d.assume(
-            "forall j in 1..m, k in j..m: L(j) <= L(k)", "number the states in this order"
+            f"forall j in 1..{size}, k in j..{size}: L({j}) <= L({k})",
+            "number the states in this order",
         ),
     )
 

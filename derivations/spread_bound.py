@@ -20,6 +20,11 @@ def spread_bound(d: Page) -> None:
         coins but never looks at the time, and each state names a hypothesis.""",
         covers="H69:2",
     )
+    d.remark(
+        """This rules out a running sum of the observations, which takes unboundedly many values,
+        and any rule that changes with time, which needs a clock.""",
+        covers=["H69:1", "H69:7"],
+    )
     d.cite(
         "finite-alphabets",
         """Observations take finitely many values here. For general measures, read each sum over
@@ -52,6 +57,7 @@ def spread_bound(d: Page) -> None:
             "long-run-laws",
             """The shares of time that a finite chain spends in its states have limits, which form
             a stationary law. In an ergodic chain none of them is zero.""",
+            covers="H69:5",
         )
         d.remark(
             """The error $P_e$ is the long-run chance of the states that name $H1$, under $H0$,
