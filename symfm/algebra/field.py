@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cache
 from math import comb
@@ -50,6 +50,11 @@ class Field:
     def constant(self, value: int | Fraction) -> RationalFunction:
         constant = self.ring.constant(fmpq(value.numerator, value.denominator))
         return RationalFunction(self, constant, self.unit)
+
+    def point(self, values: Sequence[Fraction]) -> list[Any]:
+        """Values for the generators, in the form that `sign_at` takes."""
+        spare = [fmpq(1)] * (self.ring.nvars() - len(values))
+        return [fmpq(value.numerator, value.denominator) for value in values] + spare
 
     def quotient(self, numerator: Any, denominator: Any) -> RationalFunction:
         """The quotient of two of the ring's polynomials, reduced."""
@@ -102,10 +107,17 @@ class Field:
 class RationalFunction:
     """A reduced quotient of flint polynomials whose denominator has leading coefficient 1."""
 
-    __slots__ = ("denominator", "field", "numerator")
+    __slots__ = ("_degrees", "denominator", "field", "numerator")
 
     def __init__(self, field: Field, numerator: Any, denominator: Any) -> None:
         self.field, self.numerator, self.denominator = field, numerator, denominator
+        self._degrees: dict[int, int] | None = None
+
+    def within(self, field: Field) -> RationalFunction:
+        """The same value in a copy of its field, which may have adjoined more generators."""
+        moved = RationalFunction(field, self.numerator, self.denominator)
+        moved._degrees = self._degrees
+        return moved
 
     def _lift(self, other: Scalar) -> RationalFunction:
         return other if isinstance(other, RationalFunction) else self.field.constant(other)
@@ -132,6 +144,9 @@ class RationalFunction:
         return -self + other
 
     def __mul__(self, other: Scalar) -> RationalFunction:
+        if not isinstance(other, RationalFunction) and other:
+            scaled = self.numerator * fmpq(other.numerator, other.denominator)
+            return RationalFunction(self.field, scaled, self.denominator)
         other = self._lift(other)
         numerator = self.numerator * other.numerator
         if self.is_polynomial and other.is_polynomial:
@@ -204,7 +219,10 @@ class RationalFunction:
 
     def degrees(self) -> dict[int, int]:
         """The numerator's degree in each generator that it holds, by position."""
-        return {at: int(degree) for at, degree in enumerate(self.numerator.degrees()) if degree > 0}
+        if self._degrees is None:
+            found = self.numerator.degrees()[: len(self.field.generators)]
+            self._degrees = {at: int(degree) for at, degree in enumerate(found) if degree > 0}
+        return self._degrees
 
     def monomials(self) -> Iterator[tuple[Monomial, Fraction]]:
         """The numerator's monomials with their coefficients, highest first."""
@@ -241,6 +259,11 @@ class RationalFunction:
         images = [moved.get(at, old) for at, old in enumerate(_generators(self.field.ring))]
         return self._polynomial(self.numerator.compose(*images))
 
+    def sign_at(self, point: Sequence[Any]) -> int:
+        """The numerator's sign at a point from `Field.point`."""
+        value = self.numerator(*point)
+        return int(value > 0) - int(value < 0)
+
     def _horner(self, position: int, value: Scalar) -> RationalFunction:
         result = self.field.constant(0)
         for coefficient in reversed(self.coefficients(position)):
@@ -253,6 +276,9 @@ class RationalFunction:
         Each factor has coprime integer coefficients, the leading one positive.
         """
         constant, found = Fraction(1), []
+        if self.is_polynomial and self.total_degree == 1:
+            constant = self.content if self.lead > 0 else -self.content
+            return constant, [(self if constant == 1 else self * (1 / constant), 1)]
         for polynomial, side in (self.numerator, 1), (self.denominator, -1):
             content, factors = polynomial.factor()
             constant *= _fraction(content) ** side

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, Literal, TypeAlias, TypedDict, Unpack
 
@@ -19,7 +19,7 @@ from symfm.proof.scope import Scope
 from symfm.proof.search.deduction import Stuck, excluded_middle
 from symfm.proof.search.facts import Fact
 from symfm.proof.search.prover import Prover
-from symfm.terms.evaluate import Point, evaluate
+from symfm.terms.evaluate import Point, evaluate, holds
 from symfm.terms.parser import parse_name
 from symfm.terms.tree import FALSE, Call, Infinity, Rel, Sym, Term, conjunction
 from symfm.terms.walk import free_symbols, subterms
@@ -210,6 +210,9 @@ class Page:
 
     def holds(self, claim: Written, by: Reason | Sequence[Reason] = ()) -> bool:
         """Whether a proof is found. Nothing is written down."""
+        with suppress(InputError):
+            if self._scope.example() and not holds(self._reader.claim(claim), self.point):
+                return False
         return bool(self._prover.attempt(self._reader.claim(claim), self._facts(_several(by)), 2))
 
     def _prove(
@@ -234,6 +237,10 @@ class Page:
                 theorem = by_induction(self._prover, claim, facts)
             else:
                 theorem = self._prover.prove(claim, facts)
+        if stray := theorem.hypotheses - {step.claim for step in self._scope.context}:
+            raise kernel.Rejected(
+                f"the proof of {claim} rests on {min(map(str, stray))}, not in force"
+            )
         sources = (each.source if isinstance(each, Instance) else each for each in reasons)
         uses = tuple(dict.fromkeys(each for each in sources if isinstance(each, Step)))
         step = self._record(

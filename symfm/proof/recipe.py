@@ -1,7 +1,9 @@
 """A derivation's source, and running it to get its record."""
 
+import gc
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,6 +11,17 @@ from symfm.errors import InputError, SymfmError
 from symfm.proof.page import Page, StepFailed
 from symfm.proof.reading import Reader
 from symfm.proof.record import Derivation, Failure
+
+
+@contextmanager
+def _rare_collection() -> Iterator[None]:
+    """Proofs are large and long-lived, and Python's usual garbage collection rescans them often."""
+    usual = gc.get_threshold()
+    gc.set_threshold(200_000, *usual[1:])
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
 
 
 @dataclass(frozen=True)
@@ -19,6 +32,10 @@ class Recipe:
 
     def run(self, library: Callable[[str], Derivation]) -> Derivation:
         """Check every step. One that fails ends the derivation and is its `failure`."""
+        with _rare_collection():
+            return self._run(library)
+
+    def _run(self, library: Callable[[str], Derivation]) -> Derivation:
         record = Derivation(self.name, self.title)
         try:
             try:

@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 from typing import Any, TypeAlias, dataclass_transform
 
 
 class Term:
     """A formula, or a claim about formulas. Equality is by shape, not by meaning."""
+
+    _fields: tuple[Any, ...]
+    _hash: int
 
     @property
     def children(self) -> tuple[Term, ...]:
@@ -20,13 +22,11 @@ class Term:
         """The same kind of node over other children."""
         return type(self)(*children)
 
-    @cached_property
-    def _fields(self) -> tuple[Any, ...]:
-        return tuple(getattr(self, name) for name in vars(type(self))["__match_args__"])
-
-    @cached_property
-    def _hash(self) -> int:
-        return hash((type(self), self._fields))
+    def __post_init__(self) -> None:
+        # Terms are dictionary keys all the time, so each is hashed once, as it is made.
+        state = self.__dict__
+        state["_fields"] = fields = tuple(state.values())
+        state["_hash"] = hash((type(self), fields))
 
     def __hash__(self) -> int:
         return self._hash
@@ -122,6 +122,7 @@ class Num(_Leaf):
     def __post_init__(self) -> None:
         if type(self.value) is not int or self.value < 0:
             raise TypeError(f"Num holds a natural number, not {self.value!r}: use number()")
+        super().__post_init__()
 
 
 @_node

@@ -7,7 +7,7 @@ Products are then added only where they could cancel a monomial that is already 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from fractions import Fraction
+from functools import cached_property
 from itertools import combinations, combinations_with_replacement
 from math import prod
 from operator import add, sub
@@ -16,7 +16,7 @@ from symfm.algebra.field import Field, Monomial, RationalFunction
 from symfm.kernel import Theorem
 from symfm.proof.search.expansion import Box
 from symfm.proof.search.ledger import Sign, Summand
-from symfm.proof.search.linear import Column, cancel
+from symfm.proof.search.linear import Column, Rational, cancel
 
 MOST_EFFORT = 3
 _COLUMNS = {1: 250, 2: 1200, 3: 5000}
@@ -37,13 +37,13 @@ class _Block:
     """A product of signs, or an equation, in the shifted unknowns."""
 
     value: RationalFunction
-    entries: dict[Monomial, Fraction]
+    entries: dict[Monomial, Rational]
     signs: tuple[Sign, ...] = ()
     equation: Equation | None = None
 
-    @property
+    @cached_property
     def degree(self) -> int:
-        return max(map(sum, self.entries), default=0)
+        return self.value.total_degree
 
 
 class Cone:
@@ -65,13 +65,23 @@ class Cone:
         equations: Sequence[tuple[RationalFunction, Equation]],
     ) -> Refutation | None:
         """Contradict the denial of a goal, or without one the known facts themselves."""
+        goal = [denial.value] if denial else [*(s.value for s in known), *(v for v, _ in equations)]
+        unknowns = _connected(goal, [*(s.value for s in known), *(v for v, _ in equations)])
+        known = [sign for sign in known if unknowns.issuperset(sign.value.degrees())]
+        equations = [pair for pair in equations if unknowns.issuperset(pair[0].degrees())]
+        only_bounds = all(sum(sign.value.degrees().values()) == 1 for sign in known)
+        if (
+            denial
+            and self.effort == 1
+            and only_bounds
+            and not equations
+            and unknowns <= set(self.bounds)
+        ):
+            return None  # The expansion about the bounds has done all that this could.
         facts = [self._block(sign.value, (sign,)) for sign in known]
         facts = [block for block in facts if not self._is_plain(block)]
         zeros = [self._block(value, equation=equation) for value, equation in equations]
         seeds = [self._block(denial.value, (denial,))] if denial else facts + zeros
-        unknowns = _connected(seeds, facts + zeros)
-        facts = [block for block in facts if unknowns.issuperset(block.value.degrees())]
-        zeros = [block for block in zeros if unknowns.issuperset(block.value.degrees())]
         degree = max((block.degree for block in facts + zeros + seeds), default=0)
         if self.effort > 1:
             degree = max(degree + self.effort - 1, 2)
@@ -94,7 +104,7 @@ class Cone:
         equation: Equation | None = None,
     ) -> _Block:
         shifted = value.composed(self.shift)
-        return _Block(shifted, dict(shifted.monomials()), signs, equation)
+        return _Block(shifted, _entries(shifted), signs, equation)
 
     def _monomial(self, positions: Sequence[int]) -> Monomial:
         return tuple(positions.count(at) for at in range(len(self.one)))
@@ -128,7 +138,7 @@ class Cone:
         for _, (first, *rest) in zip(range(_PRODUCTS), groups, strict=False):
             value = prod((block.value for block in rest), start=first.value)
             signs = tuple(sign for block in (first, *rest) for sign in block.signs)
-            yield _Block(value, dict(value.monomials()), signs)
+            yield _Block(value, _entries(value), signs)
 
     def _grow(
         self, starts: list[tuple[_Block, Monomial]], blocks: list[_Block], degree: int
@@ -173,10 +183,10 @@ class Cone:
             {tuple(map(add, key, factor)): value for key, value in block.entries.items()}
             for block, factor in chosen
         ]
-        unit = _Block(self.field.constant(1), {self.one: Fraction(1)})
+        unit = _Block(self.field.constant(1), {self.one: 1})
         slack = list(filter(self._has_sign, dict.fromkeys(key for each in entries for key in each)))
         chosen += [(unit, key) for key in slack]
-        entries += [{key: Fraction(1)} for key in slack]
+        entries += [{key: 1} for key in slack]
         columns = [
             Column(each, signed=False)
             if block.equation
@@ -213,9 +223,14 @@ class Cone:
         return tuple(signs)
 
 
-def _connected(seeds: list[_Block], blocks: list[_Block]) -> set[int]:
-    unknowns = {at for seed in seeds for at in seed.value.degrees()}
-    others = [set(block.value.degrees()) for block in blocks]
+def _entries(value: RationalFunction) -> dict[Monomial, Rational]:
+    """Whole coefficients are kept as integers, which compare many times faster."""
+    return {key: c.numerator if c.denominator == 1 else c for key, c in value.monomials()}
+
+
+def _connected(seeds: list[RationalFunction], values: list[RationalFunction]) -> set[int]:
+    unknowns = {at for seed in seeds for at in seed.degrees()}
+    others = [set(value.degrees()) for value in values]
     while linked := [each for each in others if each & unknowns and each - unknowns]:
         unknowns.update(*linked)
     return unknowns

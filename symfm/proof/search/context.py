@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from copy import copy
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
@@ -10,7 +11,7 @@ from functools import partial
 from symfm import kernel
 from symfm.algebra.field import RationalFunction
 from symfm.kernel import Theorem
-from symfm.proof.search.deduction import by_sign, first_of, instance, only, premise, sides
+from symfm.proof.search.deduction import Missing, by_sign, first_of, instance, only, premise, sides
 from symfm.proof.search.ledger import Memo, Sign, Summand, combination, formula
 from symfm.proof.search.signs import Contradiction, Signs
 from symfm.terms.tree import FALSE, And, Operand, Or, Rel, Sym, Term
@@ -40,12 +41,44 @@ class Context(Signs):
         super().__init__(memo, hypotheses, room)
         self.rules = rules
         self.positions: dict[Term, int] = {}
-        self.definitions: dict[Term, Theorem] = {}
+        self.definitions: Mapping[Term, Theorem] = {}
+        self.waiting: list[Theorem] = []
+        """Facts that cannot be added until their divisors are known to be nonzero."""
         self.whole: list[Theorem] = []
         """The longer inequalities as they were stated, before any factor was taken off."""
         self.offsets: dict[Term, int] = {}
         self.undecided: list[Rel] = []
         """Comparisons on which a minimum or maximum turns."""
+
+    def fork(self, definitions: Mapping[Term, Theorem], hypotheses: frozenset[Term]) -> Context:
+        """A copy that can learn more without changing this one."""
+        twin = copy(self)
+        for name, value in vars(self).items():
+            if isinstance(value, list | dict | set) and name != "memo":
+                setattr(twin, name, value.copy())
+        twin.definitions, twin.hypotheses, twin.values = definitions, hypotheses, {}
+        twin.known = [
+            Sign(sign.value.within(twin), sign.strict, source=partial(self.realise, sign))
+            for sign in self.known
+        ]
+        twin.forget_searches()
+        return twin
+
+    def suits(self, definitions: Mapping[Term, Theorem], hypotheses: frozenset[Term]) -> bool:
+        """Whether all that this context has learnt also holds under those."""
+        return self.relied_on <= hypotheses and self.positions.keys().isdisjoint(definitions)
+
+    def add_waiting(self) -> None:
+        progress = True
+        while self.waiting and progress:
+            facts, self.waiting = self.waiting, []
+            for fact in facts:
+                try:
+                    self.add(fact)
+                except Missing:
+                    self.waiting.append(fact)
+            progress = len(self.waiting) < len(facts)
+        self.relied_on.update(*(fact.hypotheses for fact in self.waiting))
 
     def atom(self, term: Term) -> RationalFunction:
         key = canonical(term)
@@ -53,12 +86,14 @@ class Context(Signs):
             rules = self.rules.get(type(term))
             equation = rules.rewrite(self, term) if rules else self.definitions.get(term)
             if equation:
+                self.relied_on |= equation.hypotheses
                 self.require_divisors(equation.claim)
                 self.of(sides(equation)[1])
                 self.substitutions.setdefault(key, equation)
             elif key not in self.positions:
                 self.positions[key] = len(self.generators)
                 self.adjoin(term)
+                self._samples = None
             if rules:
                 rules.learn(self, term)
         if key in self.substitutions:
@@ -86,6 +121,7 @@ class Context(Signs):
 
     def add(self, fact: Theorem) -> None:
         """Learn a comparison. Raises `Missing` if it may divide by zero."""
+        self.relied_on |= fact.hypotheses
         self.require_divisors(fact.claim)
         gap = self.gap(fact.claim)
         match fact.claim:

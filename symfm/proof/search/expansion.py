@@ -47,10 +47,10 @@ def box(known: Sequence[Sign]) -> Box:
 def from_known(value: RationalFunction, known: Sequence[Sign]) -> list[list[Summand]]:
     """The ways to write the value as a multiple of one known sign plus a nonnegative constant."""
     found = []
-    lead = value.lead
+    degrees, size = value.degrees(), len(value.numerator)
     for sign in known:
-        if abs(len(sign.value.numerator) - len(value.numerator)) <= 1:
-            scale = lead / sign.value.lead
+        if sign.value.degrees() == degrees and abs(len(sign.value.numerator) - size) <= 1:
+            scale = value.lead / sign.value.lead
             if (
                 scale > 0
                 and (rest := (value - sign.value * scale).constant) is not None

@@ -16,7 +16,9 @@ from symfm.terms.tree import (
     Call,
     ForAll,
     Implies,
+    Or,
     Pow,
+    Rel,
     Sqrt,
     Sum,
     Sym,
@@ -57,6 +59,13 @@ def conjuncts(fact: Fact) -> tuple[Fact, ...]:
 
 
 @lru_cache(maxsize=1 << 14)
+def on_integers(claim: Term) -> bool:
+    if isinstance(claim, And | Or):
+        return bool(claim.parts) and all(map(on_integers, claim.parts))
+    return isinstance(claim, Rel) and is_integer(claim.left) and is_integer(claim.right)
+
+
+@lru_cache(maxsize=1 << 14)
 def _words(term: Term) -> frozenset[Term | str]:
     """The real symbols in a term, and a string for each function or costly kind of atom."""
     words: set[Term | str] = {symbol for symbol in free_symbols(term) if not symbol.integer}
@@ -75,10 +84,13 @@ class Vocabulary:
 
     def __init__(self, definitions: Mapping[Term, Theorem]) -> None:
         self.meanings = {symbol: fact.claim.children[1] for symbol, fact in definitions.items()}
+        self._words: dict[Term, frozenset[Term | str]] = {}
 
     def words(self, term: Term) -> frozenset[Term | str]:
-        defined = (self.meanings[s] for s in free_symbols(term) if s in self.meanings)
-        return _words(term).union(*map(self.words, defined))
+        if term not in self._words:
+            defined = (self.meanings[s] for s in free_symbols(term) if s in self.meanings)
+            self._words[term] = _words(term).union(*map(self.words, defined))
+        return self._words[term]
 
     def unfolded(self, terms: Iterable[Term]) -> list[Term]:
         """The terms, and the meanings of the symbols that they use."""

@@ -65,6 +65,8 @@ class Ledger(Field):
         super().__init__(room=room)
         self.memo, self.hypotheses = memo, hypotheses
         self.substitutions: dict[Term, Theorem] = {}
+        self.relied_on: set[Term] = set()
+        """The hypotheses behind all that has been taken in so far."""
 
     def nonzero(self, divisor: Term) -> Theorem:
         """`divisor != 0`, `divisor > 0` or `divisor < 0`."""
@@ -72,7 +74,9 @@ class Ledger(Field):
 
     def recall(self, claim: Term) -> Theorem | None:
         usable = (each for each in self.memo.get(claim, ()) if each.hypotheses <= self.hypotheses)
-        return next(usable, None)
+        if found := next(usable, None):
+            self.relied_on |= found.hypotheses
+        return found
 
     def remember(self, theorem: Theorem) -> Theorem:
         self.memo.setdefault(theorem.claim, []).append(theorem)

@@ -12,10 +12,12 @@ from typing import Any
 _WORK = 3_000_000
 _WEIGHT = re.compile(r"\(w(\d+)\s+(\(-\s+)?(?:\(/\s+)?(\d+)\.0(?:\s+(\d+)\.0)?")
 
+Rational = Fraction | int
+
 
 @dataclass(frozen=True)
 class Column:
-    entries: Mapping[Any, Fraction]
+    entries: Mapping[Any, Rational]
     signed: bool = True
     """Whether the weight must be nonnegative."""
     counts: bool = False
@@ -49,25 +51,25 @@ def cancel(columns: Sequence[Column]) -> dict[int, Fraction] | None:
     return {at: weight for at, weight in weights.items() if weight}
 
 
-def _live_rows(columns: Sequence[Column]) -> list[dict[int, Fraction]]:
+def _live_rows(columns: Sequence[Column]) -> list[dict[int, Rational]]:
     """Drop the columns of any row that cannot cancel. This settles most failures by itself."""
-    rows: dict[Hashable, dict[int, Fraction]] = defaultdict(dict)
+    rows: dict[Hashable, dict[int, Rational]] = defaultdict(dict)
     for at, column in enumerate(columns):
         for key, entry in column.entries.items():
             rows[key][at] = entry
-    waiting = list(rows)
+    waiting = dict.fromkeys(rows)
     while waiting:
-        row = rows[waiting.pop()]
-        one_sided = len({entry > 0 for entry in row.values()}) == 1
+        row = rows[waiting.popitem()[0]]
+        one_sided = bool(row) and (min(row.values()) > 0 or max(row.values()) < 0)
         if len(row) == 1 or (one_sided and all(columns[at].signed for at in row)):
             for at in list(row):
                 for key in columns[at].entries:
                     del rows[key][at]
-                    waiting.append(key)
+                    waiting[key] = None
     return [row for row in rows.values() if row]
 
 
-def _number(value: Fraction) -> str:
+def _number(value: Rational) -> str:
     size = f"(/ {abs(value.numerator)}.0 {value.denominator}.0)"
     return f"(- {size})" if value < 0 else size
 

@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 
 from symfm import kernel
 from symfm.kernel import Theorem
-from symfm.proof.search import calls, powers, roots, sums
+from symfm.proof.search import sums
 from symfm.proof.search.cone import MOST_EFFORT
 from symfm.proof.search.context import Context
+from symfm.proof.search.contexts import Contexts
 from symfm.proof.search.deduction import (
     Missing,
     Stuck,
@@ -19,24 +20,18 @@ from symfm.proof.search.deduction import (
     first_of,
     restate,
 )
-from symfm.proof.search.facts import Fact, Occurrences, Vocabulary, conjuncts
+from symfm.proof.search.facts import Fact, Occurrences, Vocabulary, conjuncts, on_integers
 from symfm.proof.search.ledger import Memo
 from symfm.proof.search.signs import Contradiction
 from symfm.terms.evaluate import Undefined
-from symfm.terms.tree import FALSE, And, Call, ForAll, Implies, Or, Pow, Rel, Sqrt, Sum, Sym, Term
+from symfm.terms.tree import FALSE, And, ForAll, Implies, Or, Rel, Sym, Term
 from symfm.terms.walk import (
-    divisors,
     free_symbols,
     fresh,
-    is_atom,
-    is_integer,
     negation,
     substitute,
-    subterms,
 )
 
-_RULES = {Pow: powers.RULES, Sqrt: roots.RULES, Sum: sums.RULES, Call: calls.RULES}
-_ROOMS = 24, 64, 256
 _DEEPEST_SPLIT = 8
 
 
@@ -50,6 +45,8 @@ class _Situation:
     general: list[Fact] = field(default_factory=list)
     conditional: list[Fact] = field(default_factory=list)
     alternatives: list[Fact] = field(default_factory=list)
+    integers: Context | None = None
+    """The context of the facts on integers alone, once it has been asked for."""
 
     def take(self, fact: Fact) -> None:
         for part in conjuncts(fact):
@@ -60,6 +57,8 @@ class _Situation:
             else:
                 kinds = {ForAll: self.general, Implies: self.conditional, Or: self.alternatives}
                 kinds.get(type(part.claim), self.comparisons).append(part)
+                if on_integers(part.claim):
+                    self.integers = None
 
     @property
     def settled(self) -> list[Fact]:
@@ -73,7 +72,7 @@ class Prover:
 
     def __init__(self) -> None:
         self.memo: Memo = {}
-        self._integers: dict[tuple[object, ...], Context] = {}
+        self._contexts = Contexts(self.memo)
 
     def prove(
         self, goal: Term, facts: Sequence[Fact], effort: int = MOST_EFFORT, depth: int = 0
@@ -151,10 +150,10 @@ class Prover:
     ) -> Theorem:
         for fact in facts:
             situation.take(fact)
-        if _on_integers(goal) and (found := self._integer_context(situation).check(goal, 1)):
+        if on_integers(goal) and (found := self._integer_context(situation).check(goal, 1)):
             return found
         unmet = self._apply_facts(goal, situation)
-        if _on_integers(goal) and (found := self._integer_context(situation).check(goal, 1)):
+        if on_integers(goal) and (found := self._integer_context(situation).check(goal, 1)):
             return found
         context, missing = self._context(goal, situation, situation.comparisons)
         if not missing and (found := self._check(context, goal, 1)):
@@ -275,7 +274,7 @@ class Prover:
         ]
 
     def _premise(self, claim: Term, situation: _Situation) -> Theorem | None:
-        if _on_integers(claim):
+        if on_integers(claim):
             return self._integer_context(situation).check(claim, 1)
         return self.attempt(claim, situation.settled)
 
@@ -291,7 +290,7 @@ class Prover:
                     pass
                 case Implies(premise):
                     met = None
-                    if _on_integers(premise):
+                    if on_integers(premise):
                         met = self._premise(premise, situation)
                     elif fact.wanted:
                         met = self.attempt(premise, [f for f in situation.settled if f != fact])
@@ -312,55 +311,17 @@ class Prover:
         return bool(found)
 
     def _integer_context(self, situation: _Situation) -> Context:
-        facts = [fact.theorem for fact in situation.comparisons if _on_integers(fact.claim)]
-        key = situation.hypotheses, *facts, *situation.definitions.values()
-        if key not in self._integers:
-            context = Context(self.memo, situation.hypotheses, _ROOMS[0], _RULES)
-            context.definitions = situation.definitions
-            for fact in facts:
-                context.add(fact)
-            self._integers[key] = context
-        return self._integers[key]
+        if situation.integers is None:
+            situation.integers = self._contexts.on_integers(
+                situation.comparisons, situation.definitions, situation.hypotheses
+            )
+        return situation.integers
 
     def _context(
         self, goal: Term, situation: _Situation, facts: list[Fact]
     ) -> tuple[Context, Missing | None]:
-        """The context of the relevant facts, and any condition that the goal lacks in it."""
-        vocabulary = Vocabulary(situation.definitions)
-
-        def order(fact: Fact) -> tuple[int, ...]:
-            claim = fact.claim
-            cost, equation = vocabulary.cost(claim), isinstance(claim, Rel) and claim.op == "="
-            # Signs come before the equations that need them, unless atoms hang on the equation.
-            return cost, not _on_integers(claim), len(divisors(claim)), equation == bool(cost)
-
-        ordered = sorted(vocabulary.relevant(goal, facts), key=order)
-        for room in _ROOMS:
-            context = Context(self.memo, situation.hypotheses, room, _RULES)
-            context.definitions = situation.definitions
-            with suppress(OverflowError):
-                late = _admit(context, [fact for fact in ordered if not order(fact)[0]])
-                for term in vocabulary.unfolded([goal]):
-                    for node in subterms(term):
-                        if (
-                            isinstance(node, Pow)
-                            and is_atom(node)
-                            and vocabulary.cost(node) == 1
-                            and free_symbols(node) <= free_symbols(term)
-                        ):
-                            with suppress(Missing):
-                                context.of(node)
-                _admit(context, late + [fact for fact in ordered if order(fact)[0]])
-                try:
-                    context.require_divisors(goal if isinstance(goal, Rel) else FALSE)
-                    for side in goal.children:
-                        context.of(side)
-                except Missing as missing:
-                    if refutation := context.refute(None, 1):
-                        raise context.contradiction(refutation) from None
-                    return context, missing
-                return context, None
-        raise Stuck(f"the step has more than {_ROOMS[-1]} unknowns")
+        relevant = Vocabulary(situation.definitions).relevant(goal, facts)
+        return self._contexts.of_goal(goal, relevant, situation.definitions, situation.hypotheses)
 
     def _termwise(
         self, goal: Rel, facts: list[Fact], situation: _Situation, effort: int, depth: int
@@ -379,26 +340,6 @@ class Prover:
         if missing:
             return None
         return sums.termwise(context, goal, lambda claim: self.prove(claim, facts, effort, depth))
-
-
-def _admit(context: Context, facts: list[Fact]) -> list[Fact]:
-    """Add the facts whose divisors can be shown nonzero, in any order. Returns the rest."""
-    while True:
-        waiting = []
-        for fact in facts:
-            try:
-                context.add(fact.theorem)
-            except Missing:
-                waiting.append(fact)
-        if len(waiting) in (0, len(facts)):
-            return waiting
-        facts = waiting
-
-
-def _on_integers(claim: Term) -> bool:
-    if isinstance(claim, And | Or):
-        return bool(claim.parts) and all(map(_on_integers, claim.parts))
-    return isinstance(claim, Rel) and is_integer(claim.left) and is_integer(claim.right)
 
 
 def _comparisons(claim: Term) -> list[Rel]:

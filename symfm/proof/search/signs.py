@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 from math import ceil, floor
+from typing import Any
 
 from symfm import kernel
 from symfm.algebra.field import RationalFunction
@@ -10,6 +11,7 @@ from symfm.proof.search import expansion
 from symfm.proof.search.cone import Cone, Equation, Refutation
 from symfm.proof.search.deduction import Missing, by_contradiction, by_sign, instance, only
 from symfm.proof.search.ledger import Ledger, Memo, Sign, Summand, combination
+from symfm.proof.search.samples import samples
 from symfm.terms.tree import FALSE, ZERO, Pow, Rel, Term, number
 from symfm.terms.walk import is_integer
 
@@ -36,6 +38,7 @@ class Signs(Ledger):
 
     def forget_searches(self) -> None:
         self._box: expansion.Box | None = None
+        self._samples: list[Any] | None = None
         self._searched: dict[tuple[RationalFunction, bool, int], Sign | None] = {}
 
     @property
@@ -145,7 +148,11 @@ class Signs(Ledger):
         if multiples and (found := self.find(reduced, strict, effort)):
             return combination(value, [Summand(Fraction(1), (found,))], multiples)
         if effort:
-            return self._by_refutation(value, strict, effort)
+            return (
+                None
+                if self._is_negative_somewhere(value)
+                else self._by_refutation(value, strict, effort)
+            )
         for summands in expansion.from_known(value, self.known):
             if (found := combination(value, summands)).strict or not strict:
                 return found
@@ -158,6 +165,12 @@ class Signs(Ledger):
             if not any(at in self.box.lower and at in self.box.upper for at in value.degrees()):
                 break
         return None
+
+    def _is_negative_somewhere(self, value: RationalFunction) -> bool:
+        if self._samples is None:
+            on_curves = self.relations or self.roots
+            self._samples = [] if on_curves else samples(self, self.box, self.known)
+        return any(value.sign_at(point) < 0 for point in self._samples)
 
     def _by_refutation(self, value: RationalFunction, strict: bool, effort: int) -> Sign | None:
         claim = Rel(">", value.term(), ZERO) if strict else Rel("<=", ZERO, value.term())
