@@ -21,11 +21,14 @@ def with_complements(term: Term, field: Field) -> Term:
     if not isinstance(term, Add):
         return term.rebuilt([with_complements(child, field) for child in term.children])
     count = len(field.generators)
+    if max(field.of(term).degrees().values(), default=0) > MAX_SHORTENED_TERMS:
+        return term
     polynomial = {powers + (0,) * count: x for powers, x in field.of(term).monomials()}
     for position in range(count):
         polynomial = _shortened(polynomial, position, count)
     paired = [at for at in range(count) if any(powers[count + at] for powers in polynomial)]
-    if not paired or len(polynomial) == 1:
+    is_clearer = min(polynomial.values()) > 0 or 3 * len(polynomial) <= 2 * len(term.terms)
+    if not (paired and is_clearer) or len(polynomial) == 1:
         return term
     order = [at for at in range(count) if at not in paired]
     order += [place for at in paired for place in (at, count + at)]
@@ -42,22 +45,22 @@ def _shortened(polynomial: _Polynomial, position: int, count: int) -> _Polynomia
         groups[(*powers[:position], 0, *powers[position + 1 :])][powers[position]] = coefficient
     found: _Polynomial = {}
     for rest, group in groups.items():
-        degree = max(group)
         plain = {(power, 0): coefficient for power, coefficient in group.items()}
-        mixed = {
-            (power, degree - power): coefficient
-            for power in range(degree + 1)
-            if (
-                coefficient := sum(
-                    x * comb(degree - low, power - low) for low, x in group.items() if low <= power
-                )
-            )
-        }
-        for (own, other), x in min(plain, mixed, key=_cost).items():
-            powers = list(rest)
-            powers[position], powers[count + position] = own, other
-            found[tuple(powers)] = x
+        # In x^5 + (1-x)^5 the highest powers cancel, so one degree more is worth a try.
+        forms = [plain, _homogeneous(group, max(group)), _homogeneous(group, max(group) + 1)]
+        for (own, other), coefficient in min(forms, key=_cost).items():
+            exponents = list(rest)
+            exponents[position], exponents[count + position] = own, other
+            found[tuple(exponents)] = coefficient
     return found
+
+
+def _homogeneous(group: dict[int, Fraction], degree: int) -> dict[tuple[int, int], Fraction]:
+    found: dict[tuple[int, int], Fraction] = defaultdict(Fraction)
+    for low, coefficient in group.items():
+        for power in range(low, degree + 1):
+            found[power, degree - power] += coefficient * comb(degree - low, power - low)
+    return {powers: coefficient for powers, coefficient in found.items() if coefficient}
 
 
 def _cost(group: dict[tuple[int, int], Fraction]) -> tuple[int, int]:

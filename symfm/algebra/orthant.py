@@ -18,6 +18,8 @@ from symfm.algebra.field import RationalFunction
 
 # The test is skipped where the new polynomial could have more terms than this.
 MAX_TERMS = 300_000
+# Past these, only repeated factors are taken out, which is much faster than finding all.
+_FACTORED_TERMS, _FACTORED_DEGREE = 1_000, 60
 
 Signs: TypeAlias = frozenset[int]
 """The signs, among -1, 0 and 1, that a value may take."""
@@ -50,6 +52,19 @@ def size(value: RationalFunction) -> int:
     return len(value.numerator) + len(value.denominator)
 
 
+def odd_factors(value: RationalFunction) -> tuple[int, list[RationalFunction]]:
+    """A sign and some polynomials whose product has the value's sign wherever that is not 0."""
+    sign, found, field = 1, [], value.field
+    for polynomial in value.numerator, value.denominator:
+        is_small = (
+            len(polynomial) <= _FACTORED_TERMS and polynomial.total_degree() <= _FACTORED_DEGREE
+        )
+        content, factors = polynomial.factor() if is_small else polynomial.factor_squarefree()
+        sign *= 1 if content > 0 else -1
+        found += [RationalFunction(field, x, field.unit) for x, power in factors if power % 2]
+    return sign, found
+
+
 @dataclass(frozen=True)
 class _Change:
     """The variable at `position` becomes top/bottom, and bottom is positive."""
@@ -57,6 +72,21 @@ class _Change:
     position: int
     top: RationalFunction
     bottom: RationalFunction
+
+    @property
+    def variables(self) -> set[int]:
+        return {self.position, *self.top.degrees(), *self.bottom.degrees()}
+
+    def applied(self, polynomial: RationalFunction, degree: int) -> RationalFunction:
+        """The polynomial after the change, times bottom^degree."""
+        coefficients = polynomial.coefficients(self.position)
+        zero = polynomial.field.constant(0)
+        *lower, result = coefficients + [zero] * (degree + 1 - len(coefficients))
+        scale = self.bottom
+        for coefficient in reversed(lower):
+            result = result * self.top + coefficient * scale
+            scale *= self.bottom
+        return result
 
 
 @dataclass(frozen=True)
@@ -77,7 +107,9 @@ class Orthant:
     def where(self, polynomial: RationalFunction, strict: bool) -> Orthant | None:
         """The part where the polynomial is positive (or nonnegative), if that is an orthant too."""
         pulled = self._pulled_back(polynomial)
-        if not pulled:
+        if not pulled or size(pulled) > _FACTORED_TERMS:
+            return None
+        if max(pulled.degrees().values(), default=0) > _FACTORED_DEGREE:
             return None
         constant, factors = pulled.factors()
         bound = pulled.field.constant(constant)
@@ -115,7 +147,19 @@ class Orthant:
         else:
             return None
         change = _Change(position, top, bottom)
-        return Orthant((*self.changes, change), {**self.strict, position: strict})
+        return Orthant(self._followed_by(change), {**self.strict, position: strict})
+
+    def _followed_by(self, change: _Change) -> tuple[_Change, ...]:
+        """Successive changes of one variable are made into one, so each test makes fewer passes."""
+        for at in reversed(range(len(self.changes))):
+            earlier = self.changes[at]
+            if earlier.position == change.position:
+                top, bottom = change.applied(earlier.top, 1), change.applied(earlier.bottom, 1)
+                merged = _Change(change.position, top, bottom)
+                return (*self.changes[:at], merged, *self.changes[at + 1 :])
+            if earlier.variables & change.variables:
+                break
+        return (*self.changes, change)
 
     def _pulled_back(self, polynomial: RationalFunction) -> RationalFunction | None:
         """A polynomial in the orthant's coordinates that has the same sign at each point."""
@@ -133,11 +177,7 @@ class Orthant:
             sparse = size(polynomial) * (degree + 1) ** (size(change.top) + size(change.bottom) - 4)
             if min(dense, sparse) > MAX_TERMS:
                 return None
-            *lower, polynomial = polynomial.coefficients(change.position)
-            scale = change.bottom
-            for coefficient in reversed(lower):
-                polynomial = polynomial * change.top + coefficient * scale
-                scale *= change.bottom
+            polynomial = change.applied(polynomial, degree)
         return polynomial
 
     def _evident(self, polynomial: RationalFunction) -> Signs:

@@ -15,6 +15,7 @@ from symfm.automata.chain_analysis import Questions, analyze_chain, require_star
 from symfm.automata.decisions import (
     Errors,
     Rule,
+    bayes_error_formula,
     bayes_rule,
     deciding,
     difference,
@@ -28,7 +29,7 @@ from symfm.automata.machine import Machine, PlainChain
 from symfm.automata.parameters import simplified
 from symfm.automata.region import Region
 from symfm.automata.results import Analysis, ChainAnalysis, Limit, Quantity
-from symfm.automata.spread import Ratios, check_bounds
+from symfm.automata.spread import Ratios, check_bounds, state_ratios
 from symfm.errors import InputError
 from symfm.markov.classes import classify
 from symfm.terms.tree import Term
@@ -72,7 +73,7 @@ def analyze(
         require_start(chain, classes, "the error")
     h0, h1 = (analyze_chain(chain, classes, questions, watch) for chain, classes in classified)
     with Judge(model.region, timeout) as judge:
-        return _Study(model, h0, h1, judge, watch).analysis(questions)
+        return _Study(model, h0, h1, judge, watch).analysis(questions, watch)
 
 
 class _Study:
@@ -85,15 +86,17 @@ class _Study:
             raise ValueError("a machine's error needs both long-run laws")
         self.machine, self.h0, self.h1, self.judge = machine, h0, h1, judge
         self.observed = Ratios.of_symbols(machine.laws)
-        self.bounds = check_bounds(h0, h1, self.observed, judge, watch)
-        laws = h0.long_run.law, h1.long_run.law
+        self.ratios = state_ratios(h0.long_run, h1.long_run, watch)
+        self.laws = laws = h0.long_run.law, h1.long_run.law
         self.errors: Callable[[Rule], Errors] = cache(lambda x: errors(x, laws, machine.prior))
         self.unvisited = self._decisions_at_n()
 
-    def analysis(self, questions: Questions) -> Analysis:
-        machine, bounds, h0, h1 = self.machine, self.bounds, self.h0, self.h1
-        bayes = self._cases(self._bayes)
-        rules = [Case((), machine.decide)] if machine.decide else bayes
+    def analysis(self, questions: Questions, watch: Watch) -> Analysis:
+        machine, h0, h1 = self.machine, self.h0, self.h1
+        # Earlier questions get more of the time, so a Bayes rule that is not needed comes later.
+        rules = [Case((), machine.decide)] if machine.decide else self._cases(self._bayes)
+        bounds = check_bounds(h0, h1, self.ratios, self.observed, self.judge, watch)
+        bayes = self._cases(self._bayes) if machine.decide else rules
         p_star = self._spliced(self._least_error)
         found: dict[str, Any] = {
             "decide": _mapped(rules, self._named),
@@ -109,6 +112,8 @@ class _Study:
             "spread_bound": bounds.spread_bound,
             "tight": bounds.tight,
         }
+        if not rules:
+            found["error"] = found["bayes_error"] = bayes_error_formula(self.laws, machine.prior)
         checks = {"spread_check": bounds.check, "lemma1": bounds.lemma1, "lemma2": bounds.lemma2}
         open_keys = [key for key, value in found.items() if value is None]
         open_keys += [key for key, check in checks.items() if check.status == "unknown"]
@@ -124,12 +129,12 @@ class _Study:
             h1,
             ergodic=h0.irreducible and h1.irreducible,
             case=_case(h0) if _case(h0) == _case(h1) else None,
-            ratios=bounds.ratios,
+            ratios=self.ratios,
             spread_exponent=bounds.exponent,
             spread_verdict=bounds.check,
             lemma1=bounds.lemma1,
             lemma2=bounds.lemma2,
-            limits=[self._limit(approach, questions.order) for approach in questions.limits],
+            limits=[self._limit(x, questions.order, bounds.spread) for x in questions.limits],
             samples=questions.samples,
             error_at_N=error_at_n,
             trusts=tuple(sorted(self.judge.trusts)),
@@ -151,7 +156,7 @@ class _Study:
         def compare(left: Value, right: Value) -> int:
             return self.judge.compare(left, right, region)
 
-        return bayes_rule(self.machine, self.bounds.ratios, compare, self.unvisited)
+        return bayes_rule(self.machine, self.ratios, compare, self.unvisited)
 
     def _least_error(self, region: Region) -> list[Case[Quantity]]:
         return least_error(self.machine, self.observed.span(self.judge, region), self.judge, region)
@@ -165,7 +170,7 @@ class _Study:
         """For the states that the long run leaves empty, the likelier hypothesis at time N."""
         first, second, prior = self.h0.law_at_N or {}, self.h1.law_at_N or {}, self.machine.prior
         found = {}
-        for name in first.keys() & second.keys() - self.bounds.ratios.keys():
+        for name in first.keys() & second.keys() - self.ratios.keys():
             a, b = first[name], second[name]
             if (
                 isinstance(a, Enclosure)
@@ -191,12 +196,12 @@ class _Study:
             sum((w * x for w, x in wrong if not isinstance(x, Enclosure)), Fraction(0))
         )
 
-    def _limit(self, approach: Approach, order: int) -> Limit:
+    def _limit(self, approach: Approach, order: int, spread: Answer[Quantity]) -> Limit:
         def rule_near(region: Region) -> Rule:
             def compare(left: Value, right: Value) -> int:
                 return approach.compare(left, right, self.judge, region)
 
-            return self.machine.decide or bayes_rule(self.machine, self.bounds.ratios, compare, {})
+            return self.machine.decide or bayes_rule(self.machine, self.ratios, compare, {})
 
         rules = self._cases(rule_near)
         quantities: dict[str, Answer[Value]] = {
@@ -204,7 +209,6 @@ class _Study:
             "beta": _mapped(rules, lambda rule: self.errors(rule).beta),
             "error": _mapped(rules, lambda rule: self.errors(rule).error),
         }
-        spread = self.bounds.spread
         if spread is not None and not isinstance(spread, Cases | Term):
             quantities["spread"] = spread
         return approach.limit(quantities, order)

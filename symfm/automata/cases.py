@@ -9,23 +9,24 @@ from typing import Any, Generic, TypeAlias, TypeVar
 from symfm.terms.tree import Term, conjunction
 
 T = TypeVar("T")
+T_co = TypeVar("T_co", covariant=True)
 
 
 @dataclass(frozen=True)
-class Case(Generic[T]):
+class Case(Generic[T_co]):
     """A value, which holds on the part of the range where every fact in `when` is true."""
 
     when: tuple[Term, ...]
-    value: T
+    value: T_co
 
 
 @dataclass(frozen=True)
-class Cases(Generic[T]):
+class Cases(Generic[T_co]):
     """Cases that between them cover the range. SymPy reads them as a `Piecewise`."""
 
-    cases: tuple[Case[T], ...]
+    cases: tuple[Case[T_co], ...]
 
-    def __iter__(self) -> Iterator[Case[T]]:
+    def __iter__(self) -> Iterator[Case[T_co]]:
         return iter(self.cases)
 
     def _sympy_(self) -> Any:

@@ -14,6 +14,10 @@ from symfm.terms.tree import total
 from symfm.terms.walk import free_symbols
 
 _DECLARED = re.compile(r'\s*"?sep=(.)"?[^\S\n]*\n', re.IGNORECASE)
+# A spreadsheet's #N/A or #DIV/0! is a mistake to report, not a comment.
+_COMMENT = re.compile(r"#(?![A-Z/0]+[!?]?$)")
+# A name in front spoils a row's sum unless it is 0, so a few rows tell whether there are names.
+_ROWS_TRIED = 3
 
 Rows = list[list[str]]
 
@@ -32,7 +36,7 @@ def read_csv(text: str) -> dict[str, Any]:
                 f"row {number} of the table has {len(row)} cells, but row 1 has {len(rows[0])}"
                 " (with decimal commas, separate the cells with semicolons)"
             )
-    rows = _without_margins(rows)
+    rows = _without_gaps(rows)
     height, width = len(rows), len(rows[0])
     if height == width + 1 and not all(map(_sums_to_one, rows)):
         return {"states": rows[0], "matrix": rows[1:]}
@@ -40,14 +44,26 @@ def read_csv(text: str) -> dict[str, Any]:
         return {"states": [row[0] for row in rows], "matrix": [row[1:] for row in rows]}
     if height != width:
         raise InputError(f"the table is not square: it has {height} rows and {width} columns")
+    return {"matrix": rows} if all(map(_sums_to_one, rows[:_ROWS_TRIED])) else _with_names(rows)
+
+
+def _with_names(rows: Rows) -> dict[str, Any]:
+    """A square table that is no chain as it stands: it has names on two sides, or a mistake."""
     columns, names = rows[0][1:], [row[0] for row in rows[1:]]
-    labelled = height > 1 and all(names) and all(columns) and len(set(names)) == len(names)
-    if labelled and sorted(columns) == sorted(names) and not all(map(_sums_to_one, rows)):
-        order = [columns.index(name) + 1 for name in names]
-        return {"states": names, "matrix": [[row[at] for at in order] for row in rows[1:]]}
-    if labelled and not _sums_to_one(rows[0]) and _sums_to_one(rows[1][1:]):
-        odd = next((name for name in names if name not in columns), names[0])
-        raise InputError(f"the row name {shown(odd)} is not among the column names")
+    for spelling in str, str.casefold:
+        places = {spelling(name): at for at, name in enumerate(columns, start=1) if name}
+        if names and len(places) == len(names) and places.keys() == set(map(spelling, names)):
+            order = [places[spelling(name)] for name in names]
+            return {"states": names, "matrix": [[row[at] for at in order] for row in rows[1:]]}
+    if names and not _sums_to_one(rows[0]) and _sums_to_one(rows[1][1:]):
+        if odd := [name for name in names if name not in columns]:
+            raise InputError(f"the row name {shown(odd[0])} is not among the column names")
+        raise InputError("the row names must be the column names, each once")
+    if len(words := [cell for cell in rows[0] if cell]) > 1 and all(map(str.isidentifier, words)):
+        raise InputError(
+            "the first row holds names, so each other row must hold one chance for each name and "
+            "nothing else, except perhaps its own name in front"
+        )
     return {"matrix": rows}
 
 
@@ -66,7 +82,7 @@ def _cells(text: str) -> Rows:
         rows = [list(map(str.strip, row)) for row in reader]
     except csv.Error as error:
         raise InputError(f"line {reader.line_num}: {error}") from None
-    return [row for row in rows if any(row) and not row[0].startswith("#")]
+    return [row for row in rows if any(row) and not _COMMENT.match(row[0])]
 
 
 def _without_captions(rows: Rows) -> Rows:
@@ -75,7 +91,7 @@ def _without_captions(rows: Rows) -> Rows:
     def is_caption(row: list[str]) -> bool:
         return sum(map(bool, row)) == 1 and not _sums_to_one(row) and not _is_number("".join(row))
 
-    if not any(sum(map(bool, row)) > 1 for row in rows[2:]) and len(rows) <= 2:
+    if len(rows) <= 2:
         return rows
     first, last = 0, len(rows)
     while first < last and is_caption(rows[first]):
@@ -85,14 +101,20 @@ def _without_captions(rows: Rows) -> Rows:
     return rows[first:last] or rows
 
 
-def _without_margins(rows: Rows) -> Rows:
-    """Drop empty columns at the sides, while the table is too wide to be square."""
-    for side, keep in (-1, slice(None, -1)), (0, slice(1, None)):
-        while len(rows[0]) > len(rows) and not any(row[side] for row in rows):
-            rows = [row[keep] for row in rows]
-    if len(rows[0]) == len(rows) and not any(row[-1] for row in rows) and not _sums_to_one(rows[0]):
-        return [row[:-1] for row in rows]  # A header, and a separator at the end of each line.
-    return rows
+def _without_gaps(rows: Rows) -> Rows:
+    """Drop the empty columns that are no part of the matrix, such as a separator at each line's end."""
+    height, width = len(rows), len(rows[0])
+    if (
+        width == height + 1
+        and all(_sums_to_one(row[1:]) for row in rows)
+        and all(row[0] for row in rows)
+    ):
+        return rows
+    empty = [at for at in range(width) if not any(row[at] for row in rows)]
+    # Without a header, an empty column may be a state that nothing leads to.
+    if empty and _sums_to_one(rows[0]):
+        empty = empty[::-1][: max(0, width - height)]
+    return [[x for at, x in enumerate(row) if at not in empty] for row in rows] if empty else rows
 
 
 def _is_number(cell: str) -> bool:

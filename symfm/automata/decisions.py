@@ -20,8 +20,10 @@ from symfm.automata.results import Quantity, readable
 from symfm.errors import InputError
 from symfm.markov.laws import Law
 from symfm.terms.evaluate import evaluate
-from symfm.terms.tree import ZERO, Pow, Rel, Sqrt, Sym, Term
+from symfm.terms.tree import ZERO, Call, Pow, Rel, Sqrt, Sym, Term, total
 from symfm.terms.walk import free_symbols
+
+MAX_MINIMA = 24
 
 Rule = tuple[str, ...]
 """The hypothesis that each state decides for."""
@@ -68,6 +70,14 @@ def errors(rule: Rule, laws: tuple[Law, Law], prior: Value) -> Errors:
     alpha = simplified(laws[0].mass(deciding(rule, "H1")))
     beta = simplified(laws[1].mass(deciding(rule, "H0")))
     return Errors(alpha, beta, simplified(prior * alpha + (1 - prior) * beta))
+
+
+def bayes_error_formula(laws: tuple[Law, Law], prior: Value) -> Term | None:
+    """The Bayes error with no cases: each state errs by the smaller of its two masses."""
+    if len(laws[0]) > MAX_MINIMA:
+        return None
+    masses = [(prior * laws[0][state], (1 - prior) * laws[1][state]) for state in laws[0]]
+    return total(Call("min", tuple(map(readable, pair))) for pair in masses if all(pair))
 
 
 def least_error(

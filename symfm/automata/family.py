@@ -80,8 +80,8 @@ class Family:
 
     @property
     def parameters(self) -> set[Sym]:
-        rows = [row for rows in self.on.values() for row in rows.values()]
-        chances = [x for row in (*self.laws, *rows) for x in row.values()]
+        chances = [x for law in self.laws for x in law.values()]
+        chances += [x for rows in self.on.values() for row in rows.values() for x in row.values()]
         return {M}.union(*map(free_symbols, chances)) - {I}
 
     def member(self, m: int) -> dict[str, Any]:
@@ -95,10 +95,10 @@ class Family:
             "assume": self.assume,
         }
         if self.start is not None:
-            file["start"] = start = {}
+            file["start"] = {}
             for term, chance in self.start.items():
                 with at("start"):
-                    _add(start, _whole(term, m), chance)
+                    _add(file["start"], _whole(term, m), chance)
         if self.decide is not None:
             with at("decide"):
                 file["decide"] = {

@@ -87,8 +87,8 @@ def listed(raw: object) -> Sequence[Any]:
 
 def read_name(raw: object) -> str:
     if isinstance(raw, str):
-        name = unicodedata.normalize("NFC", raw.strip())
-    elif isinstance(raw, numbers.Integral) and not isinstance(raw, bool) and abs(raw) < 10**30:
+        name = unicodedata.normalize("NFC", " ".join(raw.split()))
+    elif isinstance(raw, numbers.Integral) and not isinstance(raw, bool) and abs(int(raw)) < 10**30:
         name = str(raw)
     else:
         raise InputError(f"{shown(raw)} is not a name: write text or a whole number")
@@ -113,6 +113,8 @@ def read_formula(raw: Any) -> Term:
     """A chance as a file or a program gives it."""
     if isinstance(raw, str | Decimal):
         text = str(raw).strip()
+        if text.upper() in ("NAN", "N/A", "#N/A", "NULL", "NONE"):
+            raise InputError(f"{shown(text)} marks a missing value")
         if percent := text.endswith("%"):
             text = text[:-1].rstrip()
         term = parse_formula(text.replace(",", ".") if _DECIMAL_COMMA.fullmatch(text) else text)

@@ -10,12 +10,12 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import cmp_to_key
+from functools import cmp_to_key, partial
 from math import prod
 from typing import TYPE_CHECKING, Literal, TypeVar
 
 from symfm.algebra.field import RationalFunction
-from symfm.algebra.orthant import size, value_at
+from symfm.algebra.orthant import odd_factors, size, value_at
 from symfm.algebra.values import Value
 from symfm.automata.cases import Answer, Case, answer_from
 from symfm.automata.region import Region
@@ -26,8 +26,10 @@ if TYPE_CHECKING:
     from symfm.proof.solver import Solver, Verdict
 
 MAX_CASES = 64
-# Factoring cannot be interrupted, so longer polynomials are not compared at all.
-MAX_TERMS = 4_000
+# One step of polynomial arithmetic cannot be interrupted, so longer formulas are not compared.
+MAX_TERMS = 20_000
+# In z3's own steps, so that the cases do not depend on the speed of the computer.
+_SIGN_EFFORT = 200_000
 
 T = TypeVar("T")
 Status = Literal["proved", "refuted", "unknown"]
@@ -102,36 +104,40 @@ class Judge:
         sign, factors = self._difference(left, right)
         return sign * prod(self._sign(factor, region) for factor in factors)
 
+    def is_evident(self, low: Value, high: Value, region: Region) -> bool:
+        """Whether the coefficients alone show that low <= high on the whole region."""
+        if isinstance(low, Fraction) and isinstance(high, Fraction):
+            return low <= high
+        sign, factors = self._difference(high, low)
+        if any({-1, 1} <= region.signs(factor) for factor in factors):
+            return False
+        return sign * prod(_weak(region, factor) for factor in factors) >= 0
+
     def require(self, low: Value, high: Value, region: Region, where: str) -> None:
         """Show that low <= high on the whole region, or raise Refuted or Undecided."""
-        if isinstance(low, Fraction) and isinstance(high, Fraction):
-            if low > high:
-                raise Refuted(where, self._some_point(region))
-            return
-        sign, factors = self._difference(high, low)
-        open_factors = [factor for factor in factors if {-1, 1} <= region.signs(factor)]
-        sign *= prod(_weak(region, factor) for factor in factors if factor not in open_factors)
-        if sign >= 0 and not (sign and open_factors):
+        if self.is_evident(low, high, region):
             return
         for point in region.points:
             if _at(low, point) > _at(high, point):
                 raise Refuted(where, {k: number(x) for k, x in region.named(point).items()})
         margin = region.field.constant(0) + high - low
-        verdict = self._ask(Rel(">=", margin.tidy(), ZERO), region)
+        verdict = self._ask(Rel(">=", margin.term(), ZERO), region)
+        if verdict.status == "unknown" or verdict.undefined:
+            raise Undecided(verdict.reason)
         if verdict.counterexample is not None:
             raise Refuted(where, verdict.counterexample)
 
     def ordered(self, values: Iterable[Value], region: Region) -> list[Value]:
         """The values in rising order."""
-        guess = sorted(values, key=lambda value: _guess(value, region))
+        guess = sorted(values, key=partial(sampled, region=region))
         if all(isinstance(value, Fraction) for value in guess):
             return guess
-        return sorted(guess, key=cmp_to_key(lambda a, b: self.compare(a, b, region)))
+        return sorted(guess, key=cmp_to_key(partial(self.compare, region=region)))
 
     def extremes(self, values: Sequence[Value], region: Region) -> tuple[Value, Value]:
         """The least and the greatest value."""
-        least = min(values, key=lambda value: _guess(value, region))
-        greatest = max(values, key=lambda value: _guess(value, region))
+        least = min(values, key=partial(sampled, region=region))
+        greatest = max(values, key=partial(sampled, region=region))
         for value in values if region.field.generators else ():
             least = value if self.compare(value, least, region) < 0 else least
             greatest = value if self.compare(value, greatest, region) > 0 else greatest
@@ -152,60 +158,50 @@ class Judge:
         return found
 
     def _difference(self, left: Value, right: Value) -> tuple[int, list[RationalFunction]]:
-        """A sign and irreducible factors whose product has the sign of left - right, or is 0."""
+        """A sign and polynomials whose product has the sign of left - right, or is 0."""
         if left == right:
             return 0, []
         if time.monotonic() > self._deadline:
             raise Undecided("out of time")
         zero = self.region.field.constant(0)
         left, right = zero + left, zero + right
-        if size(left) * size(right) > 100 * MAX_TERMS:
+        if size(left) * size(right) > 500 * MAX_TERMS:
             raise Undecided("the formulas are too long to compare")
         difference = left - right
         if difference not in self._factored:
             if size(difference) > MAX_TERMS:
                 raise Undecided("the formulas are too long to compare")
-            constant, factors = difference.factors()
-            odd = [factor for factor, power in factors if power % 2]
-            self._factored[difference] = 1 if constant > 0 else -1, odd
+            self._factored[difference] = odd_factors(difference)
         return self._factored[difference]
 
     def _sign(self, factor: RationalFunction, region: Region) -> int:
         """1 if the factor is never negative on the region, -1 if it is never positive."""
-        seen = set()
-        if {-1, 1} <= region.signs(factor):
+        while {-1, 1} <= region.signs(factor):
             values = [_at(factor, point) for point in region.points]
             seen = {1 if value > 0 else -1 for value in values if value}
-        while {-1, 1} <= region.signs(factor):
             if len(seen) == 2:
                 raise _Split(factor)
             sign = next(iter(seen), 1)
-            verdict = self._ask(Rel(">=" if sign > 0 else "<=", factor.term(), ZERO), region)
-            if verdict.counterexample is None:
+            claim = Rel(">=" if sign > 0 else "<=", factor.term(), ZERO)
+            verdict = self._ask(claim, region, _SIGN_EFFORT)
+            if verdict.status == "proved":
                 region.learn(factor, frozenset({0, sign}))
-            else:
-                region.add_point(verdict.counterexample)
-                seen.add(-sign)
+            elif not (verdict.counterexample and region.add_point(verdict.counterexample)):
+                # Splitting is always sound. At worst it lists a case that never arises.
+                raise _Split(factor)
         return _weak(region, factor)
 
-    def _ask(self, claim: Term, region: Region) -> Verdict:
+    def _ask(self, claim: Term, region: Region, effort: int | None = None) -> Verdict:
         from symfm.proof.solver import Solver
 
         self._solver = self._solver or Solver(self._seconds_left)
         facts = [condition.fact for condition in region.conditions]
-        verdict = self._solver.decide(claim, facts, self._deadline - time.monotonic())
-        if verdict.status == "unknown" or verdict.undefined:
-            raise Undecided(verdict.reason)
+        verdict = self._solver.decide(claim, facts, self._deadline - time.monotonic(), effort)
         if verdict.status == "proved":
             self.trusts.add("z3")
+        elif time.monotonic() >= self._deadline:
+            raise Undecided("out of time")
         return verdict
-
-    def _some_point(self, region: Region) -> dict[str, Term]:
-        if not region.field.generators:
-            return {}
-        if region.points:
-            return {name: number(x) for name, x in region.named(region.points[0]).items()}
-        return self._ask(Rel("<", ZERO, ZERO), region).counterexample or {}
 
 
 def _weak(region: Region, factor: RationalFunction) -> int:
@@ -219,7 +215,8 @@ def _at(value: Value, point: Sequence[Fraction]) -> Fraction:
     return found
 
 
-def _guess(value: Value, region: Region) -> Fraction:
+def sampled(value: Value, region: Region) -> Fraction:
+    """The value at one point of the region, as a guide to its size."""
     if isinstance(value, Fraction):
         return value
     return _at(value, region.points[0]) if region.points else Fraction(0)

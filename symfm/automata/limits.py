@@ -17,7 +17,20 @@ from symfm.automata.region import Condition, Region
 from symfm.automata.results import Limit, Quantity, readable
 from symfm.errors import InputError
 from symfm.terms.parser import parse_name
-from symfm.terms.tree import ZERO, Infinity, Neg, Rel, Sym, Term, number, total
+from symfm.terms.tree import (
+    ONE,
+    ZERO,
+    Div,
+    Infinity,
+    Mul,
+    Neg,
+    Rel,
+    Sym,
+    Term,
+    number,
+    product,
+    total,
+)
 
 _NEAR = Fraction(1, 10**100)
 
@@ -57,7 +70,8 @@ class Approach:
         values: dict[str, Answer[Quantity]] = {}
         expansions: dict[str, Answer[Term]] = {}
         for label, answer in quantities.items():
-            found = [(case.when, self._series(case.value, order)) for case in cases_of(answer)]
+            cases: list[Case[Value]] = cases_of(answer)
+            found = [(case.when, self._series(case.value, order)) for case in cases]
             values[label] = answer_from([Case(when, _first(terms)) for when, terms in found])
             if order:
                 expansions[label] = answer_from([Case(when, self._sum(x)) for when, x in found])
@@ -96,7 +110,10 @@ class Approach:
             size = term.arg if isinstance(term, Neg) else term
             if power:
                 monomial = step if power == 1 else step**power
-                size = monomial if size == number(1) else size * monomial
+                top, bottom = size.children if isinstance(size, Div) else (size, None)
+                factors = top.factors if isinstance(top, Mul) else [] if top == ONE else [top]
+                size = product([*factors, monomial])
+                size = size if bottom is None else size / bottom
             terms.append(Neg(size) if isinstance(term, Neg) else size)
         return total(terms)
 

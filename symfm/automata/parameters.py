@@ -99,12 +99,12 @@ class Parameters:
             return region
         facts = ", ".join(str(fact) for fact in region.facts[:12])
         empty = f"the range of the parameters is empty: no values satisfy {facts}"
-        if region.violated:
+        if region.violated and region.violated.place:
             raise InputError(f"{region.violated.place}: {empty}")
         from symfm.proof.solver import Solver
 
         with Solver(RANGE_SECONDS) as solver:
-            verdict = solver.witness(region.facts)
+            verdict = solver.witness(condition.fact for condition in self._conditions)
         if verdict.status == "proved":
             raise InputError(empty)
         if verdict.counterexample is None:

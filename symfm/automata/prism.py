@@ -25,7 +25,7 @@ _RESERVED = frozenset(
 
 
 def write_prism(model: Machine | PlainChain, hypothesis: int | None) -> str:
-    """States are numbered from 1. Without a hypothesis, a machine's constant chooses between them."""
+    """States are numbered from 1. Without a hypothesis, a constant chooses between the two."""
     names = _identifiers([str(name) for name in model.region.field.generators])
     spell = cache(lambda value: _expression(readable(value), names))
     count, start = len(model.states), model.start or {}

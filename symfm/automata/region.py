@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
+from itertools import combinations
 
 from symfm.algebra.complements import MAX_SHORTENED_TERMS, with_complements
 from symfm.algebra.field import Field, RationalFunction
@@ -29,6 +30,8 @@ from symfm.terms.walk import free_symbols
 
 _SAMPLES = 12
 _ATTEMPTS = 40
+_MOST_SUMMED = 60
+_MOST_PRUNED = 10
 _SCALES = [Fraction(1, n) for n in (2, 3, 5, 10, 100, 1000)] + [Fraction(2, 3), Fraction(9, 10)]
 _FLIPPED = {">": "<", ">=": "<="}
 
@@ -59,23 +62,22 @@ class Region:
         self._known: dict[RationalFunction, Signs] = {}
         self._parts: dict[RationalFunction, tuple[Region, Region]] = {}
         self.violated: Condition | None = None
-        own = self._absorb(list(conditions))
+        given = list(conditions)
+        own = self._absorb(given if whole else [*given, *_sums(given)])
         self.conditions: list[Condition] = [*whole.conditions, *own] if whole else own
         self.cuts: list[Condition] = [*whole.cuts, *own] if whole else []
 
-    @property
+    @cached_property
     def facts(self) -> tuple[Term, ...]:
         """The range as an author would state it."""
-        return _chained(condition.fact for condition in self.conditions)
+        return _stated(self.conditions, Region(self.field, ()))
 
-    @property
+    @cached_property
     def when(self) -> tuple[Term, ...]:
         root = self
         while root._whole:
             root = root._whole
-        # A later cut often makes an earlier one redundant.
-        needed = Region(self.field, (), root)._absorb(self.cuts[::-1])
-        return _chained(condition.fact for condition in reversed(needed))
+        return _stated(self.cuts, root)
 
     @cached_property
     def points(self) -> list[Point]:
@@ -94,20 +96,21 @@ class Region:
                 found.append(point)
         return found
 
-    def add_point(self, values: dict[str, Term]) -> None:
-        """Keep a solver's point as a sample, if it is rational."""
+    def add_point(self, values: dict[str, Term]) -> bool:
+        """Keep a solver's point as a sample, if it is rational and new."""
         try:
             point = [evaluate(values.get(str(name), number(0))) for name in self.field.generators]
         except InputError:
-            return
-        if self._contains(point):
+            return False
+        if fits := point not in self.points and self._contains(point):
             self.points.append(point)
+        return fits
 
     def named(self, point: Point) -> dict[str, Fraction]:
         return {str(name): x for name, x in zip(self.field.generators, point, strict=True)}
 
     def signs(self, factor: RationalFunction) -> Signs:
-        """Every sign that an irreducible polynomial takes here, and perhaps others."""
+        """Every sign that a polynomial takes here, and perhaps others."""
         if factor not in self._known:
             inherited = self._whole.signs(factor) if self._whole else ANY
             settled = not {-1, 1} <= inherited
@@ -118,7 +121,7 @@ class Region:
         self._known[factor] = self.signs(factor) & signs
 
     def split(self, factor: RationalFunction) -> tuple[Region, Region]:
-        """The parts where an irreducible polynomial is nonnegative and where it is negative."""
+        """The parts where a polynomial is nonnegative and where it is negative."""
         if factor not in self._parts:
             left, right = _sides(factor)
             above = Condition(Rel(">=", left, right), factor, strict=False)
@@ -150,9 +153,10 @@ class Region:
                 else:
                     waiting.append(condition)
             progress, pending = len(waiting) < len(pending), waiting
-        for condition in pending:
+        for condition in () if self._whole else pending:
             self._learn_from(condition)
-        return [condition for condition in conditions if id(condition) not in implied]
+        needed = [condition for condition in conditions if id(condition) not in implied]
+        return sorted(needed, key=lambda condition: _simplicity(condition)[0])
 
     def _learn_from(self, condition: Condition) -> None:
         """Note the sign of the one factor whose sign the condition leaves open."""
@@ -182,13 +186,28 @@ class Region:
         return margin is not None and (margin > 0 if condition.strict else margin >= 0)
 
 
+def _sums(conditions: Sequence[Condition]) -> list[Condition]:
+    """Bounds on one parameter that two conditions add up to, as r*s > 0 and r*(1-s) > 0 do."""
+    margins = [
+        x.margin for x in conditions if x.margin and x.strict and len(x.margin.degrees()) > 1
+    ]
+    found = {}
+    for first, second in combinations(margins[:_MOST_SUMMED], 2):
+        margin = first + second
+        if margin.is_polynomial and list(margin.degrees().values()) == [1]:
+            rising = next(margin.monomials())[1] > 0
+            fact = Rel(">" if rising else "<", *_sides(margin if rising else -margin))
+            found[fact] = Condition(fact, margin)
+    return list(found.values())
+
+
 def _simplicity(condition: Condition) -> tuple[int, int]:
-    return len(free_symbols(condition.fact)), len(str(condition.fact.children[:1]))
+    return len(free_symbols(condition.fact)), len(condition.fact.children[0].children)
 
 
 def _sides(polynomial: RationalFunction) -> tuple[Term, Term]:
     """Two sides without minus signs whose difference is a positive multiple of the polynomial."""
-    if size(polynomial) == 3 and list(polynomial.degrees().values()) == [1]:
+    if list(polynomial.degrees().values()) == [1]:
         (position,) = polynomial.degrees()
         offset, slope = polynomial.coefficients(position)
         return polynomial.field.generators[position], (-offset / slope).term()
@@ -198,6 +217,16 @@ def _sides(polynomial: RationalFunction) -> tuple[Term, Term]:
     summands = written.terms if isinstance(written, Add) else (written,)
     left = total(x for x in summands if not isinstance(x, Neg))
     return left, total(x.arg for x in summands if isinstance(x, Neg))
+
+
+def _stated(conditions: list[Condition], within: Region) -> tuple[Term, ...]:
+    """The conditions' facts, without those that the rest make evident."""
+    needed = conditions
+    for condition in conditions if len(conditions) <= _MOST_PRUNED else ():
+        others = [other for other in needed if other is not condition]
+        if not Region(within.field, others, within)._absorb([condition]):
+            needed = others
+    return _chained(condition.fact for condition in needed)
 
 
 def _chained(facts: Iterable[Term]) -> tuple[Term, ...]:

@@ -146,7 +146,7 @@ class ChainAnalysis:
         return chain_json(self, watch)
 
     def __repr__(self) -> str:
-        return f"<ChainAnalysis of {len(self.states)} states, {len(self.recurrent)} recurrent class(es)>"
+        return f"<ChainAnalysis of {len(self.states)} states, {len(self.transient)} transient>"
 
 
 @dataclass(frozen=True)
@@ -154,7 +154,6 @@ class Bounds:
     """The thesis's bounds, checked on one machine. `check` compares the spread with its bound."""
 
     gamma: Answer[Quantity]
-    ratios: dict[str, Quantity]
     spread: Answer[Quantity]
     exponent: int
     spread_bound: Answer[Quantity]
@@ -192,8 +191,8 @@ class Analysis:
     bayes: Answer[dict[str, str]]
     alpha: Answer[Value]
     beta: Answer[Value]
-    error: Answer[Value]
-    bayes_error: Answer[Value]
+    error: Answer[Quantity]
+    bayes_error: Answer[Quantity]
     P_star: Answer[Quantity]
     gap: Answer[Quantity]
     limits: list[Limit]

@@ -7,12 +7,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
+from functools import partial
 from itertools import pairwise, product
 
 from symfm.algebra.values import Value
 from symfm.algebra.watch import Watch
 from symfm.automata.cases import Answer
-from symfm.automata.judge import Check, Judge
+from symfm.automata.judge import Check, Judge, sampled
 from symfm.automata.parameters import simplified
 from symfm.automata.region import Region
 from symfm.automata.results import Bounds, ChainAnalysis, NamedLaw, Quantity
@@ -57,12 +58,14 @@ class Ratios:
 
 
 def check_bounds(
-    h0: ChainAnalysis, h1: ChainAnalysis, observed: Ratios, judge: Judge, watch: Watch
+    h0: ChainAnalysis,
+    h1: ChainAnalysis,
+    ratios: dict[str, Quantity],
+    observed: Ratios,
+    judge: Judge,
+    watch: Watch,
 ) -> Bounds:
-    """Compare two chains with long-run laws against the observations' likelihood ratios."""
-    if h0.long_run is None or h1.long_run is None:
-        raise ValueError("the spread needs both long-run laws")
-    ratios = _state_ratios(h0.long_run, h1.long_run, watch)
+    """Compare two chains and their long-run ratios with the observations' likelihood ratios."""
     held = Ratios(ratios.values())
     exponent = len(h0.states) - (1 if h0.irreducible and h1.irreducible else 2)
     owner = {value: name for name, value in reversed(ratios.items())}
@@ -72,14 +75,23 @@ def check_bounds(
         return gamma if isinstance(gamma, Term) else simplified(gamma**exponent)
 
     def within_bound(region: Region) -> None:
-        limit = bound(region)
-        if isinstance(limit, Term):
+        gamma = observed.span(judge, region)
+        if isinstance(gamma, Term):
             return
         if held.is_unbounded:
-            judge.require(_ONE, _ZERO, region, "the spread is infinite")
-        # Where the order of the ratios is out of reach, every pair may still be within it.
-        pairs = [judge.extremes(held.finite, region)] if spread else product(held.finite, repeat=2)
-        for low, high in pairs:
+            judge.require(_ONE, _ZERO, region, "an infinite spread")
+        guess, limit = sorted(held.finite, key=partial(sampled, region=region)), gamma**exponent
+        # The order of the ratios may be out of reach, but any window that holds them all will do.
+        floor = simplified(guess[len(guess) // 2] / gamma ** (exponent // 2))
+        for low, high in (guess[0], guess[-1]), (floor, simplified(floor * limit)):
+            sides = [
+                (simplified(high / low), limit),
+                *((low, x) for x in guess),
+                *((x, high) for x in guess),
+            ]
+            if all(judge.is_evident(*side, region) for side in sides):
+                return
+        for low, high in product(guess, reversed(guess)):
             where = f"states {owner[high]} and {owner[low]}"
             judge.require(simplified(high / low), limit, region, where)
 
@@ -91,13 +103,12 @@ def check_bounds(
         judge.require(found, limit, region, "")
 
     gamma = judge.answer(lambda region: observed.span(judge, region))
-    spread: Answer[Quantity] = judge.answer(lambda region: held.span(judge, region))
     check = judge.check(within_bound)
+    spread: Answer[Quantity] = judge.answer(lambda region: held.span(judge, region))
     tight = judge.check(at_bound).status if spread else "unknown"
     same = h0.irreducible and h1.irreducible
     return Bounds(
         gamma,
-        ratios,
         spread,
         exponent,
         judge.answer(bound),
@@ -108,7 +119,8 @@ def check_bounds(
     )
 
 
-def _state_ratios(first: NamedLaw, second: NamedLaw, watch: Watch) -> dict[str, Quantity]:
+def state_ratios(first: NamedLaw, second: NamedLaw, watch: Watch) -> dict[str, Quantity]:
+    """The likelihood ratio of each state that has mass under either law."""
     ratios = {}
     for done, name in enumerate(first):
         watch.tick("forming the likelihood ratios", done, len(first))
@@ -121,7 +133,7 @@ def _class_ratios(h0: ChainAnalysis, h1: ChainAnalysis, watch: Watch) -> list[di
     """The ratios of the stationary laws, in each class that is recurrent under both hypotheses."""
     others = {tuple(states): law for states, law in zip(h1.recurrent, h1.stationary, strict=True)}
     return [
-        _state_ratios(law, others[tuple(states)], watch)
+        state_ratios(law, others[tuple(states)], watch)
         for states, law in zip(h0.recurrent, h0.stationary, strict=True)
         if tuple(states) in others
     ]

@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from symfm.algebra.enclosure import Enclosure
 from symfm.algebra.field import RationalFunction
 from symfm.algebra.orthant import size
-from symfm.automata.cases import Answer, Cases, cases_of
+from symfm.automata.cases import Answer, Case, Cases, cases_of
 from symfm.automata.json_form import sides
 from symfm.automata.judge import Check
 from symfm.automata.results import Analysis, ChainAnalysis, Limit, Quantity, readable
@@ -23,6 +23,7 @@ from symfm.cli.layout import (
     heading,
     paragraph,
     table,
+    tied,
 )
 from symfm.terms.pretty import pretty
 from symfm.terms.tree import Add, Div, Mul, Sym, Term
@@ -62,7 +63,7 @@ def _show_machine(result: Analysis) -> None:
     _title("Machine", result.H0)
     priors = machine.prior, 1 - machine.prior
     for name, law, prior in zip(chains, machine.laws, priors, strict=True):
-        chances = few([f"P({symbol}) = {cell(chance)}" for symbol, chance in law.items()])
+        chances = few([tied(f"P({symbol}) = {cell(chance)}") for symbol, chance in law.items()])
         paragraph(f"{name}, with prior {cell(prior)}: {chances}")
     _range(result.H0)
     heading("Classes")
@@ -135,7 +136,9 @@ def _details(
         paragraph("The long run depends on the start: give one with --start STATE.")
     else:
         heading("Long run")
-        laws = {under("", name): chain.long_run or {} for name, chain in chains.items()}
+        laws: dict[str, Column] = {
+            under("", name): chain.long_run or {} for name, chain in chains.items()
+        }
         _by_state(first.states, {**laws, **(extra or {})})
     for at, cut in enumerate(first.cuts):
         heading(f"Flow across the cut around {{{few(cut.inside)}}}")
@@ -148,6 +151,7 @@ def _details(
         _by_state(first.states, times)
     for at, limit in enumerate(first.limits):
         _limit_heading("Long run", [chain.limits[at] for chain in chains.values()])
+        columns: dict[str, Mapping[str, Answer[Quantity]]]
         columns = {under("limit", name): x.limits[at].values for name, x in chains.items()}
         if limit.series:
             columns |= {under("series", name): x.limits[at].series for name, x in chains.items()}
@@ -161,7 +165,7 @@ def _details(
 
 
 def _plain(answers: Mapping[str, Answer[Quantity]]) -> Column:
-    return {name: case.value for name, answer in answers.items() for case in cases_of(answer)}
+    return {name: x for name, x in answers.items() if x is not None and not isinstance(x, Cases)}
 
 
 def _within_classes(chain: ChainAnalysis, under: str) -> None:
@@ -249,7 +253,7 @@ def _spread(result: Analysis) -> None:
     verdict = _verdict(result.spread_verdict)
     if result.spread_check == "proved":
         verdict += tightness[result.tight]
-        verdict += " everywhere" if result.tight is False and result.region.facts else ""
+        verdict += " in general" if result.tight is False and result.region.facts else ""
     paragraph(f"spread ≤ {power} (Theorem {'1' if result.ergodic else 'A1'}): {verdict}")
     paragraph(f"Lemma 1, on every move: {_verdict(result.lemma1)}")
     paragraph(f"Lemma 2, on the states sorted by ratio: {_verdict(result.lemma2)}")
@@ -267,9 +271,7 @@ def _errors(result: Analysis) -> None:
     heading(f"Error, with {'the given' if given else 'the Bayes'} rule")
     if isinstance(result.decide, Cases):
         _rule("The rule", result.decide)
-    _answer("α", result.alpha)
-    _answer("β", result.beta)
-    _answer("error", result.error)
+    _answers({"α": result.alpha, "β": result.beta, "error": result.error})
     _answer("P*", result.P_star)
     _answer("error − P*", result.gap)
     if given and isinstance(result.bayes_error, Cases):
@@ -282,8 +284,7 @@ def _errors(result: Analysis) -> None:
         _answer(f"error after {result.samples:,} samples", result.error_at_N)
     for limit in result.limits:
         _limit_heading("Error", [limit])
-        for name, value in limit.values.items():
-            _answer(_LABELS.get(name, name), value)
+        _answers({_LABELS.get(name, name): value for name, value in limit.values.items()})
         step = pretty(Sym(limit.parameter) - limit.at if limit.at else Sym(limit.parameter))
         for name, series in limit.series.items():
             _answer(f"{_LABELS.get(name, name)} to order {limit.order} in {step}", series)
@@ -304,10 +305,19 @@ def _limit_heading(subject: str, limits: Sequence[Limit]) -> None:
     heading(f"{subject} as {pretty(Sym(limit.parameter))} → {cell(limit.at)}{condition}")
 
 
+def _answers(answers: Mapping[str, Answer[Quantity]]) -> None:
+    """Equal answers share a line."""
+    for answer in dict.fromkeys(answers.values()):
+        labels = [label for label, other in answers.items() if other == answer]
+        for label in labels if answer is None else [" = ".join(labels)]:
+            _answer(label, answer)
+
+
 def _answer(label: str, answer: Answer[Quantity | Enclosure]) -> None:
     if answer is None:
         paragraph(f"{label} is unknown")
-    for case in cases_of(answer):
+    cases: list[Case[Quantity | Enclosure]] = cases_of(answer)
+    for case in cases:
         equation(label, case.value, f"when {facts(case.when)}" if case.when else "")
 
 

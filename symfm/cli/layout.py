@@ -19,15 +19,22 @@ from symfm.terms.walk import free_symbols, subterms
 MAX_SHOWN_TERMS = 120
 MAX_SHOWN_STATES = 24
 _INDENT = "  "
+_TIE = "\0"
 
 
 def heading(title: str) -> None:
-    terminal.show(f"\n{title}")
+    terminal.show(f"\n{title}".replace(_TIE, " "))
 
 
 def paragraph(text: str) -> None:
-    margin = {"initial_indent": _INDENT, "subsequent_indent": _INDENT}
-    terminal.show(textwrap.fill(text, terminal.width(), break_on_hyphens=False, **margin))  # type: ignore[arg-type]
+    lines = textwrap.wrap(text, terminal.width() - len(_INDENT), break_on_hyphens=False)
+    for line in lines:
+        terminal.show(_INDENT + line.replace(_TIE, " "))
+
+
+def tied(text: str) -> str:
+    """A short formula that a paragraph keeps on one line."""
+    return text.replace(" ", _TIE) if len(text) < 50 else text
 
 
 def few(items: Sequence[str], most: int = 12) -> str:
@@ -37,7 +44,7 @@ def few(items: Sequence[str], most: int = 12) -> str:
 
 
 def facts(claims: Iterable[Term]) -> str:
-    return few([pretty(claim) for claim in claims])
+    return few([tied(pretty(claim)) for claim in claims])
 
 
 def cell(value: Quantity | Enclosure, digits: int = 20) -> str:
@@ -50,6 +57,8 @@ def cell(value: Quantity | Enclosure, digits: int = 20) -> str:
     if isinstance(value, RationalFunction) and size(value) > MAX_SHOWN_TERMS:
         return f"({size(value):,} terms: see --json)"
     term = readable(value)
+    if free_symbols(term) and sum(1 for _ in subterms(term)) > 15 * MAX_SHOWN_TERMS:
+        return "(a long formula: see --json)"
     if _is_number(term) and _digits(term) > digits:
         return f"≈ {decimal_text(term)}"
     return pretty(term)
@@ -71,8 +80,8 @@ def equation(label: str, value: Quantity | Enclosure, note: str = "") -> None:
         else:
             lines = [f"= {text}{_decimal(value)}"]
     terminal.show(f"{_INDENT}{label} {lines[0]}")
-    for line in [*lines[1:], *([note] if note else [])]:
-        terminal.show(f"{_INDENT}{' ' * columns(label)}   {line}")
+    for line in [*lines[1:], *textwrap.wrap(note, max(room, 20), break_on_hyphens=False)]:
+        terminal.show(f"{_INDENT}{' ' * columns(label)}   {line}".replace(_TIE, " "))
 
 
 def table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> bool:

@@ -1,4 +1,4 @@
-"""Decisions by z3 under a hard time limit. z3 can overrun its own, so it runs in a child process."""
+"""Decisions by z3 under a hard time limit. z3 can overrun its own, so it runs in a subprocess."""
 
 from __future__ import annotations
 
@@ -35,7 +35,7 @@ _OUT_OF_TIME = Verdict("unknown", reason="z3 ran out of time")
 
 
 class Solver:
-    """Answers any number of questions within `seconds` in all. The child starts when first needed."""
+    """Answers many questions within `seconds` in all. The child starts when first needed."""
 
     def __init__(self, seconds: float) -> None:
         self._deadline = time.monotonic() + seconds
@@ -52,11 +52,16 @@ class Solver:
         return max(0.0, self._deadline - time.monotonic())
 
     def decide(
-        self, claim: Term, assumptions: Iterable[Term] = (), seconds: float | None = None
+        self,
+        claim: Term,
+        assumptions: Iterable[Term] = (),
+        seconds: float | None = None,
+        effort: int | None = None,
     ) -> Verdict:
         """Whether the claim is defined and true wherever the assumptions are.
 
-        Contradictory assumptions prove anything: `witness` tells whether they are.
+        Contradictory assumptions prove anything: `witness` tells whether they are. `effort` limits
+        z3's count of its own steps, which unlike time is the same on every run.
         """
         allowed = min(self.seconds_left, threading.TIMEOUT_MAX if seconds is None else seconds)
         if allowed <= 0:
@@ -69,7 +74,7 @@ class Solver:
         started = time.monotonic()
         try:
             alarm.start()
-            pickle.dump((claim, tuple(assumptions)), child.stdin)
+            pickle.dump((claim, tuple(assumptions), effort), child.stdin)
             child.stdin.flush()
             verdict: Verdict = pickle.load(child.stdout)
         except (EOFError, OSError, pickle.UnpicklingError):

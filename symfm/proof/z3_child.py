@@ -20,16 +20,17 @@ from symfm.terms.walk import free_symbols, fresh, substitute
 
 MAX_MEGABYTES = 2_000
 
-Question: TypeAlias = tuple[Term, tuple[Term, ...]]
+Question: TypeAlias = tuple[Term, tuple[Term, ...], int | None]
 
 
-def answer(claim: Term, assumptions: tuple[Term, ...]) -> Verdict:
+def answer(claim: Term, assumptions: tuple[Term, ...], effort: int | None) -> Verdict:
     while isinstance(claim, ForAll):
         taken = free_symbols(claim).union(*map(free_symbols, assumptions))
         claim = substitute(claim.body, {claim.index: fresh(claim.index, taken)})
     translation, solver = Translation(), z3.Solver()
     solver.add(*map(translation.truth, assumptions), z3.Not(translation.truth(claim)))
     solver.add(*translation.axioms)
+    solver.set(rlimit=effort or 0)
     outcome = solver.check()
     if outcome == z3.unsat:
         return Verdict("proved")

@@ -87,8 +87,8 @@ class Translation:
                 variable = self.variables[term] = z3.Int(name) if integer else z3.Real(name)
                 return _Quotient(z3.ToReal(variable) if integer else variable, None, ())
             case Neg(arg):
-                value = self._value(arg)
-                return value._replace(top=-value.top)
+                inner = self._value(arg)
+                return inner._replace(top=-inner.top)
             case Add(terms):
                 parts = [self._value(part) for part in terms]
                 if all(part.bottom is None for part in parts):
