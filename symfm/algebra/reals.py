@@ -13,16 +13,18 @@ from flint import arb, ctx
 from symfm.algebra.surds import lowest_terms, written_rational
 from symfm.errors import InputError, Undecided
 from symfm.terms.tree import Add, Call, Div, Mul, Neg, Num, Pow, Sqrt, Term
+from symfm.terms.walk import subterms
 
 MAX_BITS = 1 << 16
 _FIRST_BITS = 256
+_SHORT_BITS = 20_000
 
 _FUNCTIONS: dict[str, Callable[..., arb]] = {
     "exp": arb.exp,
     "log": arb.log,
     "atan": arb.atan,
     "erfc": arb.erfc,
-    "regularised_gamma": lambda order, upto: upto.gamma_lower(order, regularized=1),
+    "poisson_cdf": lambda count, mean: mean.gamma_upper(count + 1, regularized=1),
 }
 
 
@@ -37,7 +39,7 @@ def compare(left: Term, right: Term) -> int:
 def rounded(term: Term, digits: int = 6, rounding: str = decimal.ROUND_HALF_EVEN) -> Decimal:
     """The value to so many significant digits. ROUND_FLOOR and ROUND_CEILING give true bounds."""
     context = decimal.Context(digits, rounding, decimal.MIN_EMIN, decimal.MAX_EMAX)
-    if (value := written_rational(term)) is not None:
+    if is_short(term) and (value := written_rational(term)) is not None:
         return context.divide(Decimal(value.numerator), Decimal(value.denominator))
     middle, radius, exponent = _accurate(term, 4 * digits + 40).mid_rad_10exp(digits + 10)
     if abs(exponent) > decimal.MAX_EMAX // 2:
@@ -52,6 +54,11 @@ def decimal_text(term: Term, digits: int = 6) -> str:
     if not value or -5 < value.adjusted() < digits:
         return f"{value:f}"
     return re.sub(r"\.?0*e\+?", "e", f"{value:e}")
+
+
+def is_short(term: Term) -> bool:
+    """Python converts a long integer to decimal in quadratic time, where a ball takes none."""
+    return all(x.value.bit_length() < _SHORT_BITS for x in subterms(term) if isinstance(x, Num))
 
 
 def _accurate(term: Term, bits: int) -> arb:

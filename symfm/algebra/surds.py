@@ -14,6 +14,7 @@ from symfm.terms.tree import ONE, Add, Div, Mul, Neg, Num, Pow, Sqrt, Term, numb
 MAX_DIGITS = 4_000  # A longer value is left as the formula that gives it.
 _WORKING_BITS = 10 * MAX_DIGITS
 _FULLY_FACTORED_BITS = 128
+_MOST_ROOTS = 3
 
 Surd = dict[int, Fraction]  # From each radicand to its nonzero coefficient.
 
@@ -90,17 +91,23 @@ def _product(left: Surd, right: Surd) -> Surd:
 
 
 def _conjugate(surd: Surd) -> Surd:
-    if len(surd.keys() - {1}) > 1:
-        raise _NoSurd
-    return {radicand: factor if radicand == 1 else -factor for radicand, factor in surd.items()}
+    """Flip the sign of one square root, of a number that each radicand holds whole or not at all."""
+    flipped = max(surd)
+    for radicand in surd:
+        if (shared := math.gcd(flipped, radicand)) > 1:
+            flipped = shared
+    return {radicand: x if radicand % flipped else -x for radicand, x in surd.items()}
 
 
 def _inverse(surd: Surd) -> Surd:
-    conjugate = _conjugate(surd)
-    norm = _rational(_product(surd, conjugate))
-    if not norm:
+    top: Surd = {1: Fraction(1)}
+    for _ in range(_MOST_ROOTS):
+        if surd.keys() - {1}:
+            conjugate = _conjugate(surd)
+            top, surd = _product(top, conjugate), _product(surd, conjugate)
+    if not (bottom := _rational(surd)):
         raise _NoSurd
-    return {radicand: factor / norm for radicand, factor in conjugate.items()}
+    return {radicand: factor / bottom for radicand, factor in top.items()}
 
 
 def _power(base: Surd, exponent: Fraction) -> Surd:
@@ -123,6 +130,8 @@ def _power(base: Surd, exponent: Fraction) -> Surd:
 def _root(surd: Surd) -> Surd:
     if not surd.keys() - {1}:
         return _rational_root(_rational(surd))
+    if len(surd.keys() - {1}) > 1:
+        raise _NoSurd
     # √(a ± b√d) = √((a + c)/2) ± √((a − c)/2) when c² = a² − b²d.
     c = _rational(_rational_root(_rational(_product(surd, _conjugate(surd)))))
     a, sign = surd.get(1, Fraction(0)), 1 if surd[max(surd)] > 0 else -1

@@ -108,7 +108,7 @@ def extremes(problem: Problem) -> Extremes:
 
 def _short(end: Fraction) -> str:
     """The exact value, as a decimal if it is one."""
-    for digits in (6, 20, 60):
+    for digits in (6, 20, 60, 400):
         if Fraction(text := decimal_text(number(end), digits)) == end:
             return text.replace("-", "−")
     return pretty(number(end))

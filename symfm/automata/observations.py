@@ -131,7 +131,7 @@ class Named:
             case "uniform", (low, high):
                 return number((high - x) / (high - low))
             case "poisson", (mean,):
-                return Call("regularised_gamma", (number(x // 1 + 1), number(mean)))
+                return 1 - Call("poisson_cdf", (number(x // 1), number(mean)))
             case "geometric", (p,):
                 return number(1 - p) ** (x // 1 + 1)
         return number(sum(binomial_chances(*self.parameters)[x // 1 + 1 :], Fraction(0)))

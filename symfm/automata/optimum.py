@@ -36,13 +36,15 @@ def optimum(gamma: Term, states: int, prior: Term) -> Optimum:
 
 def optimum_formulas(gamma: Term, states: int, prior: Term) -> Optimum:
     """As `optimum`, with powers left unexpanded, so that any number of states is cheap."""
-    other = lowest_terms(1 - prior)
+    prior, other = lowest_terms(prior), lowest_terms(1 - prior)
     favours_h0 = compare(prior, other) >= 0
     odds = prior / other if favours_h0 else other / prior
     if states > 1 and isinstance(gamma, Infinity):
         return Optimum(ZERO, ZERO, ZERO, regular=True)
     if states > 1 and compare(spread_bound(gamma, states), odds) > 0:
         return _regular(gamma, states, prior)
+    if prior == other:
+        return Optimum(_HALF, _HALF, _HALF, regular=False)
     if favours_h0:
         return Optimum(other, ZERO, ONE, regular=False)
     return Optimum(prior, ONE, ZERO, regular=False)
@@ -81,7 +83,7 @@ def matching_factor(gamma: Term, states: int, prior: Term, drift: Term) -> Term:
     """k* for a finite γ, where `drift` is the chance of a step up over a step down under H0."""
     best = optimum_formulas(gamma, states, prior)
     if not best.regular:
-        return ZERO if best.alpha == ZERO else Infinity()
+        return {ZERO: ZERO, _HALF: ONE, ONE: Infinity()}[best.alpha]
     # The counter's α tends to k/(k + drift^(m−1)) as δ → 0, and k* makes that α*.
     growth = _power(drift, Fraction(states - 1))
     root = _power(gamma, Fraction(states - 1, 2))

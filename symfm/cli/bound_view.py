@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import textwrap
-import unicodedata
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from symfm.algebra.reals import decimal_text
 from symfm.cli import terminal
-from symfm.terms.pretty import pretty
+from symfm.terms.pretty import columns, pretty
 
 if TYPE_CHECKING:
     from symfm.design.bound import Bound
@@ -23,7 +22,7 @@ def show_bound(bound: Bound) -> None:
 
 
 def show_epsilon(design: EpsilonDesign) -> None:
-    terminal.show(f"{design.problem}\nA machine with {design.bound.memory()}\n")
+    terminal.show(f"{design.problem}\n{design.title}\n")
     _show(design.quantities(), design.notes())
 
 
@@ -35,14 +34,10 @@ def _show(quantities: Iterable[Quantity], notes: Iterable[str]) -> None:
             f" {quantity.sign} {decimal_text(quantity.value)}" if quantity.needs_decimal else ""
         )
         rows.append((pretty(quantity.symbol), exact + decimal, quantity.meaning))
-    names, values = (max(_columns(row[i]) for row in rows) for i in (0, 1))
+    names, values = (max(columns(row[i]) for row in rows) for i in (0, 1))
     for name, value, meaning in rows:
-        padding = " " * (names - _columns(name))
+        padding = " " * (names - columns(name))
         terminal.show(f"  {name}{padding}{value:<{values}}   {meaning}")
     terminal.show()
     for note in notes:
         terminal.show(textwrap.fill(note, terminal.width()))
-
-
-def _columns(text: str) -> int:
-    return sum(not unicodedata.combining(letter) for letter in text)

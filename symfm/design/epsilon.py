@@ -61,6 +61,10 @@ class EpsilonDesign(Displayed):
     def excess(self) -> Term:
         return lowest_terms(self.error - self.bound.P_star)
 
+    @property
+    def title(self) -> str:
+        return f"An ε-optimal machine with {self.bound.memory()}"
+
     def quantities(self) -> list[Quantity]:
         found = [q for q in self.bound.quantities() if str(q.symbol) in ("gamma", "P_star")]
         if self.counter:
@@ -196,9 +200,7 @@ def _counting(limit: Bound, epsilon: Fraction, gain: Term) -> EpsilonDesign:
         steps = Steps(ups, downs)
     else:
         # The sets take half of the allowance, and must leave something to gain over the prior.
-        share = min(epsilon, Fraction(rounded(gain, 2))) / 2
-        digits = max(6, 4 + rounded(number(last / share), 1).adjusted())
-        sets = observation_sets(limit, limit.P_star + share, digits)
+        sets = observation_sets(limit, min(epsilon, Fraction(rounded(gain, 2))) / 2)
         alphabet, steps, up, down = sets.alphabet(), sets.steps, ("H",), ("T",)
     _require_modest(steps, last)
     counter = tuned_counter(steps, problem.prior, last, limit.P_star + epsilon)

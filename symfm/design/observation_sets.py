@@ -16,9 +16,10 @@ from symfm.automata.problem import Alphabet
 from symfm.design.bound import Bound
 from symfm.design.counter import Steps, first_rung
 from symfm.errors import InputError
-from symfm.terms.tree import Infinity, Neg, Term, number
+from symfm.terms.tree import Infinity, Neg, number
 
 RAREST_EXPONENT = 1_000  # A set must have a chance of at least 10^−1000.
+MAX_POISSON_MEAN = 100_000
 
 _RUNGS_PER_DOUBLING = 8
 _NEVER = Fraction(0), Fraction(0)
@@ -56,19 +57,27 @@ def decisive_set(bound: Bound, digits: int) -> ObservationSets:
     return ObservationSets({"T": span}, Steps(_NEVER, (Fraction(0), chance)))
 
 
-def observation_sets(bound: Bound, most: Term, digits: int) -> ObservationSets:
-    """Wide sets around the extremes of the ratio, on which P* is still at most `most`."""
-    laws = _laws(bound)
+def observation_sets(bound: Bound, allowance: Fraction) -> ObservationSets:
+    """Wide sets around the extremes of the ratio, which raise P* by at most the allowance."""
+    laws, most = _laws(bound), bound.P_star + allowance
+    digits = max(6, 4 + rounded(most * (bound.states / allowance), 1).adjusted())
+    ample = _power_of_ten(allowance) ** -2 * 100  # A larger ratio would only lengthen the file.
+
+    def misleading(law: Named, span: Span, helpful: Fraction) -> Fraction:
+        least = _power_of_ten(helpful / ample)
+        if compare(law.chance_between(*span.ends()), number(least)) < 0:
+            return least
+        return _chance(law, span, digits, ROUND_CEILING)
 
     def sets(rung: int) -> ObservationSets | None:
         up, down = _spans(bound, rung)
-        if any(_too_rare(law, span) for law in laws for span in (up, down)):
+        if _too_rare(laws[0], up) or _too_rare(laws[1], down):
             return None
         up0 = _chance(laws[0], up, digits, ROUND_FLOOR)
         down1 = _chance(laws[1], down, digits, ROUND_FLOOR)
         # For disjoint sets, the cap keeps each of these above the true chance too.
-        up1 = min(_chance(laws[1], up, digits, ROUND_CEILING), 1 - down1)
-        down0 = min(_chance(laws[0], down, digits, ROUND_CEILING), 1 - up0)
+        up1 = min(misleading(laws[1], up, up0), 1 - down1)
+        down0 = min(misleading(laws[0], down, down1), 1 - up0)
         return ObservationSets({"H": up, "T": down}, Steps((up0, up1), (down0, down1)))
 
     def far_enough(rung: int) -> bool:
@@ -91,25 +100,26 @@ def observation_sets(bound: Bound, most: Term, digits: int) -> ObservationSets:
 
 def _spans(bound: Bound, rung: int) -> tuple[Span, Span]:
     """The sets H and T, which close in on the extremes as the rung grows."""
-    largest, smallest = bound.extremes.largest, bound.extremes.smallest
+    largest, smallest, laws = bound.extremes.largest, bound.extremes.smallest, _laws(bound)
     if isinstance(bound.gamma, Infinity):
-        # One tail makes γ infinite; if the other extreme is finite, all the rest serves for it.
+        # If only one tail makes γ infinite, it is measured from the law that is thin there,
+        # and all the rest of the line serves as the other set.
         if not (smallest and smallest.is_unbounded):
-            return (up := _around(bound, largest, rung)), _rest(up)
+            return (up := _around(laws[1:], largest, rung)), _rest(up)
         if not (largest and largest.is_unbounded):
-            return _rest(down := _around(bound, smallest, rung)), down
-    return _around(bound, largest, rung), _around(bound, smallest, rung)
+            return _rest(down := _around(laws[:1], smallest, rung)), down
+    return _around(laws, largest, rung), _around(laws, smallest, rung)
 
 
-def _around(bound: Bound, extreme: Extreme | None, rung: int) -> Span:
-    span, laws = _span(extreme), _laws(bound)
+def _around(laws: list[Named], extreme: Extreme | None, rung: int) -> Span:
+    span = _span(extreme)
     if span.lower != span.upper:
         return span
     doublings, part = divmod(rung - 1, _RUNGS_PER_DOUBLING)
     reach = Fraction(2) ** (doublings - 3) * (1 + Fraction(part, _RUNGS_PER_DOUBLING))
     centres, scales = zip(*(law.bulk for law in laws), strict=True)
     if span.lower in (Infinity(), Neg(Infinity())):
-        centre, distance = sum(centres) / 2, min(scales) * reach
+        centre, distance = sum(centres) / len(laws), min(scales) * reach
         grid = Fraction(1) if laws[0].counts else _power_of_ten(distance / 10)
         if isinstance(span.lower, Infinity):
             return Span.between(ceil((centre + distance) / grid) * grid, None)
@@ -147,7 +157,10 @@ def _too_rare(law: Named, span: Span) -> bool:
 
 
 def _laws(bound: Bound) -> list[Named]:
-    return [law for law in (bound.problem.h0, bound.problem.h1) if isinstance(law, Named)]
+    laws = [law for law in (bound.problem.h0, bound.problem.h1) if isinstance(law, Named)]
+    if any(law.family == "poisson" and law.parameters[0] > MAX_POISSON_MEAN for law in laws):
+        raise InputError(f"a Poisson mean is past the limit of {MAX_POISSON_MEAN:,} for a design")
+    return laws
 
 
 def _span(extreme: Extreme | None) -> Span:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from symfm.algebra.reals import rounded
+from symfm.algebra.reals import is_short, rounded
 from symfm.algebra.surds import written_rational
 from symfm.terms.tree import Term
 
@@ -23,6 +23,8 @@ class Quantity:
     @property
     def exact(self) -> Term | None:
         """The exact value, if it has a form that is worth reading beside the decimal."""
+        if not is_short(self.value):
+            return None
         if written_rational(self.value) is None:
             room = _LONGEST_FORMULA
         else:
@@ -38,7 +40,7 @@ class Quantity:
     @property
     def sign(self) -> str:
         """What stands before the decimal: = if nothing was rounded away."""
-        value = written_rational(self.value)
+        value = written_rational(self.value) if is_short(self.value) else None
         return "=" if value is not None and value == rounded(self.value) else "≈"
 
 

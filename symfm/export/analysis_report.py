@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, TypeVar
 
 from symfm.algebra.enclosure import Enclosure
-from symfm.automata.cases import Answer, Cases, cases_of
+from symfm.automata.cases import Answer, Case, Cases, cases_of
 from symfm.automata.judge import Check
 from symfm.automata.machine import Machine, PlainChain
 from symfm.automata.results import Analysis, ChainAnalysis, Limit, readable
@@ -112,6 +112,14 @@ class Writer:
                 yield from self._formula(_ERROR if name == "error" else Sym(name), answer)
         yield from self._unsettled(analysis.undecided)
 
+    def error_at_n(self, analysis: Analysis) -> Iterator[Block]:
+        after = f"the error after N = {analysis.samples or 0:,} observations"
+        if isinstance(analysis.error_at_N, Enclosure):
+            found = self._cell(analysis.error_at_N, digits=15)
+            yield Paragraph([Sym("P_N"), f", {after}: ", *found, "."])
+        else:
+            yield from self._answers((Sym("P_N"), after, analysis.error_at_N))
+
     def _spread(self, analysis: Analysis) -> Iterator[Block]:
         yield Heading("The spread")
         limit = Sym("gamma") ** analysis.spread_exponent
@@ -140,26 +148,20 @@ class Writer:
         if isinstance(analysis.decide, Cases):
             for case in analysis.decide.cases[:MAX_CASES]:
                 for_h0 = [state for state, decision in case.value.items() if decision == "H0"]
-                when = joined([[self.glossary.short(fact)] for fact in case.when], " and ")
+                when = joined([[self.glossary.condition(fact)] for fact in case.when], " and ")
                 yield Paragraph(["If ", *when, f", H₀ is decided in: {_listed(for_h0)}."])
-        differs = analysis.bayes_error != analysis.error and not isinstance(
-            analysis.bayes_error, Cases
-        )
+            yield from _more(len(analysis.decide.cases))
+        bayes = analysis.bayes_error
+        differs = bayes != analysis.error and not isinstance(bayes, Cases)
         yield from self._answers(
             (Sym("alpha"), "error under H₀", analysis.alpha),
             (Sym("beta"), "error under H₁", analysis.beta),
             (_ERROR, "error in the long run", analysis.error),
-            (Sym("P_B"), "error under the Bayes rule", analysis.bayes_error if differs else None),
+            (Sym("P_B"), "error under the Bayes rule", bayes if differs else None),
             (Sym("P_star"), "least error of any machine of this size", analysis.P_star),
             (_ERROR - Sym("P_star"), "the gap", analysis.gap),
         )
-        if analysis.samples is not None:
-            after = f"the error after N = {analysis.samples:,} observations"
-            if isinstance(analysis.error_at_N, Enclosure):
-                found = self._cell(analysis.error_at_N, digits=15)
-                yield Paragraph([Sym("P_N"), f", {after}: ", *found, "."])
-            else:
-                yield from self._answers((Sym("P_N"), after, analysis.error_at_N))
+        yield from self.error_at_n(analysis)
         yield from characteristic_charts(analysis)
 
     def _classes(self, result: ChainAnalysis, under: str) -> Iterator[Block]:
@@ -210,7 +212,7 @@ class Writer:
         yield Heading(f"{subject} in the limit")
         text: list[str | Term] = ["As ", Sym(limit.parameter), " tends to ", number(limit.at)]
         if provided:
-            text += [", provided that ", *joined([self.glossary.short(x)] for x in provided)]
+            text += [", provided that ", *joined([self.glossary.condition(x)] for x in provided)]
         yield Paragraph([*text, f", with series to order {limit.order}:" if limit.order else ":"])
 
     def _answers(self, *answers: tuple[Term, str, Any]) -> Iterator[Block]:
@@ -219,7 +221,8 @@ class Writer:
         for name, meaning, answer in answers:
             if answer is None:
                 continue
-            if isinstance(answer, Cases) or free_symbols(term := readable(answer)):
+            term = None if isinstance(answer, Cases) else readable(answer)
+            if term is None or free_symbols(term):
                 yield Paragraph([meaning[0].upper() + meaning[1:] + ":"])
                 yield from self._formula(name, answer)
             else:
@@ -228,12 +231,14 @@ class Writer:
             yield quantity_table(numbers)
 
     def _formula(self, name: Term, answer: Answer[Any]) -> Iterator[Block]:
-        cases, short = cases_of(answer), self.glossary.short
-        shown = [(tuple(map(short, x.when)), short(readable(x.value))) for x in cases[:MAX_CASES]]
+        cases: list[Case[Any]] = cases_of(answer)
+        short, condition = self.glossary.short, self.glossary.condition
+        shown = [
+            (tuple(map(condition, x.when)), short(readable(x.value))) for x in cases[:MAX_CASES]
+        ]
         if shown:
             yield Formula(name, shown)
-        if len(cases) > len(shown):
-            yield Paragraph([f"{counted(len(cases) - len(shown), 'more case')}: see --json."])
+        yield from _more(len(cases))
 
     def _by_state(
         self, states: Sequence[str], columns: Sequence[tuple[Text, Mapping[str, Any]]]
@@ -260,7 +265,7 @@ class Writer:
         return self.glossary.cell(value)
 
     def _range(self) -> Text:
-        facts = joined([self.glossary.short(fact)] for fact in self._facts)
+        facts = joined([self.glossary.condition(fact)] for fact in self._facts)
         return [" All that follows is for the range ", *facts, "."] if facts else []
 
     def _unsettled(self, undecided: Mapping[str, str]) -> Iterator[Block]:
@@ -282,6 +287,11 @@ def _table(header: list[Text], items: Sequence[T], row: Callable[[T], list[Text]
     ends = MAX_ROWS // 2 - 2
     gap: list[Text] = [[f"({len(items) - 2 * ends:,} more)"], *[["…"]] * (len(header) - 1)]
     return Table(header, [*map(row, items[:ends]), gap, *map(row, items[-ends:])])
+
+
+def _more(cases: int) -> Iterator[Block]:
+    if cases > MAX_CASES:
+        yield Paragraph([f"{counted(cases - MAX_CASES, 'more case')}: see --json."])
 
 
 def _verdict(check: Check) -> Text:

@@ -76,8 +76,15 @@ class Diagram:
 @dataclass(frozen=True)
 class Series:
     label: Text
+    """Empty for a series that the legend leaves out."""
     style: Literal["line", "bars", "mark"]
     points: list[Point]
+    colour: int | None = None
+    """By default, the series' position in its chart chooses the colour."""
+    dashed: bool = False
+
+    def shade(self, position: int) -> int:
+        return (position if self.colour is None else self.colour) % len(SERIES_COLOURS)
 
 
 @dataclass(frozen=True)
@@ -94,12 +101,13 @@ class Chart:
     series: list[Series]
     caption: Text
     is_square: bool = False
+    is_tall: bool = False
 
 
 Block = Heading | Paragraph | Formula | Table | Diagram | Chart
 
 BAR_WIDTH = 0.36
-SERIES_COLOURS = ("1F5FA8", "D9741A", "2E8B57", "8B3A9E")
+SERIES_COLOURS = ("1F5FA8", "D9741A", "2E8B57", "8B3A9E", "C0283C", "1A9AA6", "8A6D1F", "000000")
 CLASS_COLOURS = ("D6E6F7", "FBE3C8", "D5EDDB", "E9DAF2", "F8F1BF", "F7D7DC")
 
 

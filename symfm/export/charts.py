@@ -25,7 +25,10 @@ def laws_chart(
     count = len(states)
     chance = Axis(["long-run chance"], (0, 1.05 * max(max(law) for _, law in laws)))
     if count > MAX_BARS:
-        series = [Series(label, "line", _peaks(law)) for label, law in laws]
+        series = [
+            Series(label, "line", _peaks(law), dashed=at > 0)
+            for at, (label, law) in enumerate(laws)
+        ]
         margin = count / 50
         return Chart(
             Axis(["state, by position"], (-margin, count + margin)), chance, series, caption
@@ -50,7 +53,7 @@ def characteristic(
     endless = states > 1 and isinstance(gamma, Infinity)
     decades = 0.0
     if not endless and states > 1 and gamma != ONE:
-        decades = (states - 1) * float(rounded(Call("log", (gamma,)))) / math.log(10)
+        decades = (states - 1) * float(rounded(Call("log", (gamma,)), 15)) / math.log(10)
     # The odds of α run over the whole bend of the boundary; those of β are 1/(γ^(m−1)·odds).
     odds = [3 - (decades + 6) * step / _CURVE_POINTS for step in range(_CURVE_POINTS + 1)]
     curve = [(_log_chance(each), _log_chance(-decades - each)) for each in odds]

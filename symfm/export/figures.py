@@ -22,6 +22,7 @@ from symfm.export.diagram import Move, state_diagram
 from symfm.export.glossary import Glossary
 from symfm.markov.chain import Chain
 from symfm.markov.classes import classify
+from symfm.markov.laws import Law
 from symfm.terms.evaluate import holds
 from symfm.terms.tree import Rel, Sym, Term, conjunction, number
 from symfm.terms.walk import substitute
@@ -64,7 +65,7 @@ def law_charts(results: Mapping[str, ChainAnalysis]) -> list[Chart]:
     laws = {label: result.long_run for label, result in results.items() if result.long_run}
     if sample is None or len(laws) < len(results):
         return []
-    masses = [([label], [*map(sample.size, law.values())]) for label, law in laws.items()]
+    masses = [([label], sample.chances(law.law)) for label, law in laws.items()]
     caption = ["The long-run chance of each state", *sample.words(), "."]
     return [laws_chart(first.states, masses, caption)]
 
@@ -98,10 +99,18 @@ class _Sample:
         points = region.points if region.field.generators else [[]]
         return cls(region, list(min(points, key=_complexity))) if points else None
 
-    def size(self, value: Value) -> float:
-        return float(
-            value_at(value, self.point) or 0 if isinstance(value, RationalFunction) else value
-        )
+    def chances(self, law: Law) -> list[float]:
+        """Each state's chance. Long numbers are divided as they are, since reducing is slow."""
+        if self.point:
+            return [float(self._value(mass)) for mass in law.values()]
+        found = dict.fromkeys(law, 0.0)
+        for part in law.parts:
+            bottom = int(part.denominator)
+            found |= {state: int(top) / bottom for state, top in part.numerators.items()}
+        return list(found.values())
+
+    def _value(self, mass: Value) -> Fraction | int:
+        return (value_at(mass, self.point) or 0) if isinstance(mass, RationalFunction) else mass
 
     def term(self, answer: Any) -> Term | None:
         numbers = {Sym(name): number(value) for name, value in self.values.items()}
@@ -113,8 +122,10 @@ class _Sample:
         return [" at ", *joined(facts)] if facts else []
 
 
-def _complexity(point: Sequence[Fraction]) -> int:
-    return sum(abs(x.numerator) + x.denominator for x in point)
+def _complexity(point: Sequence[Fraction]) -> tuple[bool, int]:
+    """Short numbers are best, unless a repeat or a 1/2 might make the hypotheses the same."""
+    special = len({*point, Fraction(1, 2)}) <= len(point)
+    return special, sum(abs(x.numerator) + x.denominator for x in point)
 
 
 def _wrong_at_n(analysis: Analysis, hypothesis: str) -> Term | None:

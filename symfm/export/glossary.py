@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterable
 from string import ascii_uppercase
 
-from symfm.algebra.reals import decimal_text, rounded
+from symfm.algebra.reals import decimal_text, is_short, rounded
 from symfm.algebra.surds import written_rational
 from symfm.algebra.values import Value
 from symfm.automata.results import readable
 from symfm.design.quantity import Quantity
 from symfm.export.blocks import Block, Formula, Heading, Paragraph, Table, Text
 from symfm.terms.pretty import pretty
-from symfm.terms.tree import Add, Div, Sym, Term, number
+from symfm.terms.tree import Add, Div, Prop, Sym, Term, number
 from symfm.terms.walk import free_symbols
 
 CELL, LINE = 26, 110  # Characters that fit in a table's cell, and in a displayed formula.
@@ -36,7 +36,7 @@ class Glossary:
         term = readable(value)
         if free_symbols(term):
             return [self.short(term, room)]
-        exact = written_rational(term)
+        exact = written_rational(term) if is_short(term) else None
         if exact and exact.denominator > _SHORT_DENOMINATOR and exact == rounded(term, 2 * digits):
             return decimal(term, 2 * digits)
         return [term] if _length(term) <= room else ["≈\xa0", *decimal(term, digits)]
@@ -53,6 +53,14 @@ class Glossary:
         if isinstance(term, Div) and room >= CELL:
             return Div(*(self.short(side, room // 2) for side in term.children))
         return self._name(term)
+
+    def condition(self, claim: Term) -> Term:
+        """The claim, with each side of its comparisons kept short."""
+        parts = (
+            self.condition(x) if isinstance(x, Prop) else self.short(x, CELL)
+            for x in claim.children
+        )
+        return claim.rebuilt(list(parts))
 
     def blocks(self) -> list[Block]:
         """The definitions of the names that were handed out."""
@@ -87,6 +95,8 @@ def quantity_table(quantities: Iterable[Quantity]) -> Table:
 
 
 def _length(term: Term) -> int:
+    if not is_short(term):
+        return 2 * MAX_PRINTED
     text = str(term)
     return len(text) if len(text) > 2 * MAX_PRINTED else len(pretty(term))
 

@@ -30,7 +30,7 @@ from symfm.terms.walk import free_symbols
 
 _POINTS = 10
 _EM = _POINTS / 72  # In inches.
-_CHART_SIZE = 5.2, 4.3
+_CHART_SIZE = 5.2, 4.55
 _CAPTION_LINE = 1.25 * _EM
 _CAPTION_LETTERS_PER_INCH = 14
 _SETTINGS: dict[Any, Any] = {
@@ -138,20 +138,25 @@ def _draw_diagram(axes: Axes, diagram: Diagram, words: Any) -> None:
 def _draw_chart(axes: Axes, chart: Chart, words: Any) -> None:
     for place, series in enumerate(chart.series):
         xs, ys = zip(*series.points, strict=True)
-        look: dict[str, Any] = {"color": f"#{SERIES_COLOURS[place]}", "label": words(series.label)}
+        look: dict[str, Any] = {
+            "color": f"#{SERIES_COLOURS[series.shade(place)]}",
+            "label": words(series.label),
+        }
         if series.style == "bars":
             axes.bar(xs, ys, BAR_WIDTH, **look)
         elif series.style == "line":
-            axes.plot(xs, ys, linestyle="--" if place else "-", **look)
+            axes.plot(xs, ys, linestyle="--" if series.dashed else "-", **look)
         else:
-            axes.plot(xs, ys, " ox^"[place], fillstyle="none", markeredgewidth=1.5, **look)
+            axes.plot(xs, ys, "^ox"[place % 3], fillstyle="none", markeredgewidth=1.5, **look)
     axes.axis((*chart.x.limits, *chart.y.limits))
     for axis, scale in ((axes.xaxis, chart.x), (axes.yaxis, chart.y)):
         axis.set_label_text(words(scale.label))
         if scale.ticks:
             axis.set_ticks([at for at, _ in scale.ticks], [words(text) for _, text in scale.ticks])
     axes.spines[["top", "right"]].set_visible(False)
-    axes.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=4, frameon=False)
+    axes.legend(
+        loc="lower center", bbox_to_anchor=(0.5, 1), ncols=4, frameon=False, columnspacing=1
+    )
 
 
 _CENTRED: dict[str, Any] = {"ha": "center", "va": "center"}

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, Protocol
@@ -39,6 +38,8 @@ class Design(Protocol):
     def problem(self) -> Problem: ...
     @property
     def analysis(self) -> Analysis: ...
+    @property
+    def title(self) -> str: ...
     def notes(self) -> list[str]: ...
 
 
@@ -53,23 +54,21 @@ class Contents:
 
 def result_files(record: Record, style: Style) -> Makers:
     """For .tex, .pdf, .md, .png, .svg and .sty, the function that makes the file's content."""
-    made = cache(lambda: contents(record))
+    makers = content_files(contents(record), style)
+    return {**makers, ".sty": lambda path: macro_file(_macros(record), style, path)}
 
-    def document(path: Path) -> str | bytes:
-        return report("result", style, **context(made()))[path.suffix.lower()](path)
+
+def content_files(made: Contents, style: Style) -> Makers:
+    """The makers of the documents and the pictures that show some blocks."""
 
     def drawing(path: Path) -> bytes:
         if not find_spec("matplotlib"):
             raise InputError(f"{path.name} needs matplotlib: pip install 'symfm[plot]'")
         from symfm.export.pictures import picture
 
-        return picture(made().blocks, path.suffix.lower()[1:], style.notation)
+        return picture(made.blocks, path.suffix.lower()[1:], style.notation)
 
-    return {
-        **dict.fromkeys((".tex", ".pdf", ".md"), document),
-        **dict.fromkeys((".png", ".svg"), drawing),
-        ".sty": lambda path: macro_file(_macros(record), style, path),
-    }
+    return {**report("result", style, **context(made)), ".png": drawing, ".svg": drawing}
 
 
 def contents(record: Record) -> Contents:
@@ -90,7 +89,7 @@ def contents(record: Record) -> Contents:
             title, body = "Analysis of a finite-memory test", writer.analysis(record)
         case _:
             writer = Writer(record.analysis.machine)
-            title, body = "Design of a finite-memory test", _design(record, writer)
+            title, body = record.title, _design(record, writer)
     return Contents(title, [*body, *writer.glossary.blocks()])
 
 
@@ -121,6 +120,7 @@ def _design(design: Design, writer: Writer) -> Iterator[Block]:
     yield Paragraph([f"{design.problem}."])
     if isinstance(design, EpsilonDesign):
         yield quantity_table(design.quantities())
+    yield from writer.error_at_n(design.analysis)
     yield from (Paragraph([note]) for note in design.notes())
     yield Heading("The machine")
     if not design.problem.is_finite:

@@ -24,6 +24,8 @@ positive = st.fractions(Fraction(1, 50), 50, max_denominator=50)
         ("(9/4)^(3/2)", "27/8"),
         ("sqrt(5 - 2*sqrt(6))", "sqrt(3) - sqrt(2)"),
         ("sqrt((10^30 + 57)^2*3)", f"{10**30 + 57}*sqrt(3)"),
+        ("1/(sqrt(6) - sqrt(10) + 2*sqrt(15))*(sqrt(24) - sqrt(40) + sqrt(240))", "2"),
+        ("1/(sqrt(3) + sqrt(2))", "sqrt(3) - sqrt(2)"),
         ("1 - 3", "-2"),
     ],
 )

@@ -53,7 +53,7 @@ def test_example_3():
         ("3/5", "2/5", 2, "9/10", ("1/10", "0", "1", "0", True)),
         ("3/5", "2/5", 2, "1/10", ("1/10", "1", "0", "inf", True)),
         ("3/4", "1/4", 2, "9/10", ("1/10", "0", "1", "0", True)),
-        ("1/3", "1/3", 7, "1/2", ("1/2", "0", "1", "0", True)),
+        ("1/3", "1/3", 7, "1/2", ("1/2", "1/2", "1/2", "1", True)),
         ("1", "1/2", 1, "1/3", ("1/3", "1", "0", "inf", True)),
         ("1", "1/2", 2, "1/3", ("0", "0", "0", None, True)),
         ("uniform(0,1)", "uniform(0,2)", 2, "1/2", ("0", "0", "0", None, True)),
@@ -92,7 +92,7 @@ def test_the_optimum_is_the_least_point_of_the_boundary(p0, p1, prior, states):
 def test_hypotheses_may_come_in_either_order(p0, p1, prior, states):
     one, other = keys(p0, p1, states, prior), keys(p1, p0, states, 1 - prior)
     assert (one["gamma"], one["P_star"]) == (other["gamma"], other["P_star"])
-    assert one["alpha_star"] == other["beta_star"] or one["P_star"] == "1/2"
+    assert one["alpha_star"] == other["beta_star"]
 
 
 @given(st.fractions(1, 6, max_denominator=4), chances, st.integers(1, 4), st.booleans())

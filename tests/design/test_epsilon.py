@@ -112,6 +112,20 @@ def test_the_error_on_the_true_laws_is_no_more_than_is_reported(h0, h1, peers, s
     assert true_error == pytest.approx(reported, rel=1e-4) and reported <= least + 1e-3
 
 
+@pytest.mark.parametrize(
+    ("h0", "h1"),
+    [
+        ("normal(0,1)", "normal(1000,1)"),
+        ("normal(0,1e-50)", "normal(1,1)"),
+        ("laplace(0,1)", "laplace(5000,1)"),
+    ],
+)
+def test_laws_far_apart_give_a_short_fast_machine(h0, h1):
+    design = epsilon_design(Problem.of(h0, h1), 2, "1e-3")
+    assert max(design.escape_times) < 10**5
+    assert all(len(str(chance)) < 50 for law in design.machine.laws for chance in law.values())
+
+
 def test_the_prior_decides_alone_on_the_line():
     design = epsilon_design(Problem.of("cauchy(0,1)", "cauchy(0.1,1)", "0.1"), 3, "1e-3")
     assert evaluate(design.error) == F(1, 10) and set(design.machine.decide) == {"H1"}
