@@ -13,7 +13,7 @@ from symfm.terms.tree import ONE, Add, Div, Mul, Neg, Num, Pow, Sqrt, Term, numb
 
 MAX_DIGITS = 4_000  # A longer value is left as the formula that gives it.
 _WORKING_BITS = 10 * MAX_DIGITS
-_FULLY_FACTORED_BITS = 128
+_FULLY_FACTORED_BITS, _PARTLY_FACTORED_BITS = 128, 2_000
 _MOST_ROOTS = 3
 
 Surd = dict[int, Fraction]  # From each radicand to its nonzero coefficient.
@@ -91,7 +91,7 @@ def _product(left: Surd, right: Surd) -> Surd:
 
 
 def _conjugate(surd: Surd) -> Surd:
-    """Flip the sign of one square root, of a number that each radicand holds whole or not at all."""
+    """Flip the sign of the root of a number that each radicand holds whole or not at all."""
     flipped = max(surd)
     for radicand in surd:
         if (shared := math.gcd(flipped, radicand)) > 1:
@@ -148,9 +148,13 @@ def _rational_root(value: Fraction) -> Surd:
 
 
 def _integer_root(whole: int) -> Surd:
-    small = whole.bit_length() <= _FULLY_FACTORED_BITS
+    big, bits = fmpz(whole), whole.bit_length()
+    if bits <= _FULLY_FACTORED_BITS:
+        factors = big.factor()
+    else:  # A square factor that is missed costs brevity, and never truth.
+        factors = big.factor_smooth(20, 0) if bits <= _PARTLY_FACTORED_BITS else [(big, 1)]
     inside = outside = 1
-    for factor, power in fmpz(whole).factor() if small else fmpz(whole).factor_smooth(20, 0):
+    for factor, power in factors:
         if factor.is_square():
             factor, power = factor.isqrt(), 2 * power
         outside *= int(factor) ** (power // 2)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import numbers
+import re
 from decimal import Decimal
 from fractions import Fraction
 
@@ -51,6 +52,8 @@ def _value(source: object) -> Fraction:
         return Fraction(int(source.numerator), int(source.denominator))
     if isinstance(source, float):
         return simplest_fraction(source)
+    if isinstance(source, str) and (percent := re.fullmatch(r"\s*([\d.]+)\s*%\s*", source)):
+        return _value(percent[1]) / 100
     if isinstance(source, str | Decimal):
         source = parse_formula(str(source))
     if not isinstance(source, Term):

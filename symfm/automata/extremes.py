@@ -34,7 +34,8 @@ class Span:
     def describe(self, counts: bool = False) -> str:
         """In words, for whole numbers if `counts`."""
         if self.lower == self.upper:
-            return f"x → {pretty(self.lower)}"
+            point = pretty(self.lower)
+            return f"x → {point}" if len(point) < 25 else f"x → about {decimal_text(self.lower)}"
         lower, upper = self.ends()
         if counts and lower is not None:
             if upper == lower + 1:

@@ -17,16 +17,14 @@ if TYPE_CHECKING:
 
 
 def show_bound(bound: Bound) -> None:
-    terminal.show(f"{bound.problem}\nThe limit with {bound.memory()}\n")
-    _show(bound.quantities(), bound.notes())
+    _show(f"{bound.problem}\nThe limit with {bound.memory()}", bound.quantities(), bound.notes())
 
 
 def show_epsilon(design: EpsilonDesign) -> None:
-    terminal.show(f"{design.problem}\n{design.title}\n")
-    _show(design.quantities(), design.notes())
+    _show(f"{design.problem}\n{design.title}", design.quantities(), design.notes())
 
 
-def _show(quantities: Iterable[Quantity], notes: Iterable[str]) -> None:
+def _show(title: str, quantities: Iterable[Quantity], notes: Iterable[str]) -> None:
     rows = []
     for quantity in quantities:
         exact = f" = {pretty(quantity.exact)}" if quantity.exact else ""
@@ -35,6 +33,7 @@ def _show(quantities: Iterable[Quantity], notes: Iterable[str]) -> None:
         )
         rows.append((pretty(quantity.symbol), exact + decimal, quantity.meaning))
     names, values = (max(columns(row[i]) for row in rows) for i in (0, 1))
+    terminal.show(f"{title}\n")
     for name, value, meaning in rows:
         padding = " " * (names - columns(name))
         terminal.show(f"  {name}{padding}{value:<{values}}   {meaning}")

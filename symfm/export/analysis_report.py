@@ -13,7 +13,13 @@ from symfm.automata.results import Analysis, ChainAnalysis, Limit, readable
 from symfm.design.quantity import Quantity, counted
 from symfm.export.blocks import Block, Formula, Heading, Paragraph, Table, Text, joined
 from symfm.export.diagram import clipped, subscripted
-from symfm.export.figures import chain_diagram, characteristic_charts, law_charts, machine_diagrams
+from symfm.export.figures import (
+    chain_diagram,
+    characteristic_charts,
+    law_at_n_charts,
+    law_charts,
+    machine_diagrams,
+)
 from symfm.export.glossary import Glossary, decimal, quantity_table
 from symfm.terms.tree import Call, Rel, Sym, Term, number
 from symfm.terms.walk import free_symbols
@@ -182,6 +188,7 @@ class Writer:
         first = next(iter(chains.values()))
         if first.law_at_N:
             yield Heading(f"After {first.samples:,} steps")
+            yield from law_at_n_charts({f"at N{under}": x for under, x in chains.items()})
             laws = [([f"chance{under}"], x.law_at_N or {}) for under, x in chains.items()]
             yield self._by_state(first.states, laws)
         for under, chain in chains.items():

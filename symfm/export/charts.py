@@ -15,7 +15,7 @@ MAX_BARS = 24
 MAX_POINTS = 400
 
 _CURVE_POINTS = 120
-_LINEAR_DECADES = 3
+_LINEAR_DECADES = 2
 
 
 def laws_chart(
@@ -23,7 +23,7 @@ def laws_chart(
 ) -> Chart:
     """Each law's chance of every state."""
     count = len(states)
-    chance = Axis(["long-run chance"], (0, 1.05 * max(max(law) for _, law in laws)))
+    chance = Axis(["chance"], (0, 1.05 * max(max(law) for _, law in laws)))
     if count > MAX_BARS:
         series = [
             Series(label, "line", _peaks(law), dashed=at > 0)

@@ -70,6 +70,20 @@ def law_charts(results: Mapping[str, ChainAnalysis]) -> list[Chart]:
     return [laws_chart(first.states, masses, caption)]
 
 
+def law_at_n_charts(results: Mapping[str, ChainAnalysis]) -> list[Chart]:
+    """The law of each labelled chain after N steps, if it is numeric."""
+    first = next(iter(results.values()))
+    masses = [
+        ([label], [float(x) for x in (result.law_at_N or {}).values() if isinstance(x, Enclosure)])
+        for label, result in results.items()
+    ]
+    if any(len(law) < len(first.states) for _, law in masses):
+        return []
+    return [
+        laws_chart(first.states, masses, [f"The chance of each state at N = {first.samples:,}."])
+    ]
+
+
 def characteristic_charts(analysis: Analysis) -> list[Chart]:
     """The boundary for the machine's γ and size, with the optimum and the machine's own point."""
     sample = _Sample.of(analysis.region)
