@@ -3,15 +3,19 @@
 from base64 import b64encode
 from importlib.util import find_spec
 
+from symfm.export.appendix import notebook_markdown
 from symfm.export.blocks import Block
 from symfm.export.document import render
 from symfm.export.results import Record, contents, context
 from symfm.export.style import Style
+from symfm.proof.record import Derivation, Step
 
 _SCREEN_DPI = 96
 
 
-def markdown(record: Record) -> str:
+def markdown(record: Record | Derivation | Step) -> str:
+    if isinstance(record, Derivation | Step):
+        return notebook_markdown(record)
     image = _image if find_spec("matplotlib") else None
     return render("result.md", Style(fragment=True), **context(contents(record), image))
 
