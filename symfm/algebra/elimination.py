@@ -1,18 +1,22 @@
 """Sparse elimination without fractions, which keeps every equation free of common factors."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TypeAlias
 
+from flint.utils.flint_exceptions import DomainError
+
 from symfm.algebra.ordering import Pivot
-from symfm.algebra.ring import Element, Ring, common_factor
+from symfm.algebra.ring import Element, Ring
 from symfm.algebra.watch import USE_NUMBERS
 from symfm.errors import InputError, Undecided
 
 MAX_TERM_PAIRS = 30_000_000
-"""Pairs of terms in one product of polynomials, which flint cannot be asked to stop."""
-MAX_TERMS = 20_000_000
-MAX_BITS = 8_000_000_000
-"""What the polynomials, or the integers, of one system or its solution may hold in all."""
+MAX_TERMS = 1_000_000
+"""Of one product of polynomials, since flint cannot be stopped while it works on one."""
+MAX_BITS = 2_000_000_000
+"""What the numbers or polynomials of one system, or of its solution, may hold in all."""
+FEW_TERMS = 3
 
 Equation: TypeAlias = dict[int, Element]
 """The coefficient of each unknown in a sum that is zero."""
@@ -22,14 +26,17 @@ Equations: TypeAlias = dict[int, Equation]
 class Elimination:
     """Equations, from which unknowns are removed and later recovered.
 
-    `tick(done)` is called between short pieces of work, and may raise.
+    `tick(done)` is called between short pieces of work, and may raise. Each unknown counts as done
+    twice: when it is removed and when it is recovered.
     """
 
     def __init__(self, ring: Ring, equations: Equations, tick: Callable[[int], None]) -> None:
-        self.ring = ring
         self.remaining = {own: dict(equation) for own, equation in equations.items()}
-        self._used: list[tuple[int, Element, Equation]] = []
+        self._ring = ring
         self._tick = tick
+        self._done = 0
+        self._used: list[tuple[int, Element, Equation]] = []
+        self._multipliers: dict[int, list[Element]] = {}
         self._sizes: dict[int, int] = {}
         self._held = 0
 
@@ -43,24 +50,9 @@ class Elimination:
             )
         self._used.append((step.unknown, pivot, source))
         for user in step.users:
-            self._tick(len(self._used))
+            self._tick(self._done)
             self._combine(user, step.unknown, pivot, source)
-
-    def _combine(self, user: int, unknown: int, pivot: Element, source: Equation) -> None:
-        target = self.remaining[user]
-        weight = target.pop(unknown)
-        common = pivot.gcd(weight)
-        keep, take = pivot / common, -weight / common
-        if self.ring.symbolic:
-            self._require_modest_products(keep, target)
-            self._require_modest_products(take, source)
-        if keep != 1:
-            target = {key: entry * keep for key, entry in target.items()}
-        for key, entry in source.items():
-            target[key] = target[key] + take * entry if key in target else take * entry
-        self.remaining[user] = target = primitive(target)
-        if self.ring.symbolic:
-            self._hold(user, sum(map(len, target.values())))
+        self._done += 1
 
     def extend(self, known: dict[int, Element]) -> dict[int, Element]:
         """A multiple of the solution, given a multiple of its part that was not eliminated."""
@@ -68,57 +60,94 @@ class Elimination:
         values, paid = dict(known), dict.fromkeys(known, 0)
         owed: list[Element] = []
         for unknown, pivot, equation in reversed(self._used):
-            self._tick(len(self._used) + len(values) - len(known))
-            total = self.ring.zero
+            self._tick(self._done)
+            total = self._ring.zero
             for key, entry in equation.items():
                 for factor in owed[paid[key] :]:
-                    values[key] = values[key] * factor
+                    values[key] = self._product(values[key], factor)
                 paid[key] = len(owed)
-                if self.ring.symbolic:
-                    self._require_modest_products(values[key], {key: entry})
-                total -= entry * values[key]
-            common = total.gcd(pivot)
-            if (factor := pivot / common) == -1:
-                common = pivot
-            elif factor != 1:
-                owed.append(factor)
-            values[unknown], paid[unknown] = total / common, len(owed)
-            self._hold(unknown, self._size(values[unknown]))
-        debt = self.ring.one
+                total -= self._product(entry, values[key])
+            try:
+                values[unknown] = total / pivot
+            except DomainError:
+                common = total.gcd(pivot)
+                values[unknown] = total / common
+                owed.append(pivot / common)
+            paid[unknown] = len(owed)
+            self._hold(unknown, self._ring.bits(values[unknown]))
+            self._done += 1
+        debt = self._ring.one
         for key in sorted(values, key=paid.__getitem__, reverse=True):
             while len(owed) > paid[key]:
-                debt = debt * owed.pop()
+                debt = self._product(debt, owed.pop())
             if debt != 1:
-                self._tick(2 * len(self._used))
-                if self.ring.symbolic:
-                    self._require_modest_products(debt, {key: values[key]})
-                values[key] = values[key] * debt
-                self._hold(key, self._size(values[key]))
+                self._tick(self._done)
+                values[key] = self._product(values[key], debt)
+                self._hold(key, self._ring.bits(values[key]))
         return values
 
-    def _size(self, element: Element) -> int:
-        return len(element) if self.ring.symbolic else int(element.bit_length())
+    def _combine(self, user: int, unknown: int, pivot: Element, source: Equation) -> None:
+        target = self.remaining[user]
+        weight = target.pop(unknown)
+        common = pivot.gcd(weight)
+        keep, take = pivot / common, -weight / common
+        if keep != 1:
+            target = {key: self._product(entry, keep) for key, entry in target.items()}
+        for key, entry in source.items():
+            change = self._product(take, entry)
+            target[key] = target[key] + change if key in target else change
+        if self._ring.symbolic:
+            target = self._without_old_pivots(user, target, keep)
+        self.remaining[user] = target = primitive(target)
+        self._hold(user, self._ring.bits(target[user]) * len(target))
 
-    def _hold(self, key: int, size: int) -> None:
-        self._held += size - self._sizes.get(key, 0)
-        self._sizes[key] = size
-        if self.ring.symbolic and self._held > MAX_TERMS:
-            raise too_large()
+    def _without_old_pivots(self, user: int, equation: Equation, newest: Element) -> Equation:
+        """Earlier multipliers tend to divide out again, and trying is far cheaper than a gcd."""
+        multipliers = self._multipliers.setdefault(user, [])
+        for at in reversed(range(len(multipliers))):
+            with suppress(DomainError):
+                equation = {key: entry / multipliers[at] for key, entry in equation.items()}
+                del multipliers[at]
+        if len(newest) > FEW_TERMS:
+            multipliers.append(newest)
+        return equation
+
+    def _product(self, left: Element, right: Element) -> Element:
+        if not self._ring.symbolic or (pairs := len(left) * len(right)) < 10_000:
+            return left * right
+        self._tick(self._done)
+        if pairs > MAX_TERM_PAIRS or len(product := left * right) > MAX_TERMS:
+            raise too_large(self._ring)
+        return product
+
+    def _hold(self, key: int, bits: int) -> None:
+        self._held += bits - self._sizes.get(key, 0)
+        self._sizes[key] = bits
         if self._held > MAX_BITS:
-            raise Undecided(f"The exact answer is past the limit of {MAX_BITS // 8:,} bytes.")
-
-    @staticmethod
-    def _require_modest_products(factor: Element, equation: Equation) -> None:
-        if len(factor) * max(map(len, equation.values()), default=0) > MAX_TERM_PAIRS:
-            raise too_large()
+            raise too_large(self._ring)
 
 
-def too_large() -> Undecided:
-    return Undecided(f"The formulas grow too large to solve for. {USE_NUMBERS}")
+def too_large(ring: Ring) -> Undecided:
+    if ring.symbolic:
+        return Undecided(f"The formulas grow too large to solve for. {USE_NUMBERS}")
+    return Undecided(f"The exact answer is past the limit of {MAX_BITS // 8_000_000} MB.")
 
 
 def primitive(equation: Equation) -> Equation:
-    common = common_factor(list(equation.values()))
-    if common == 1 or not common:
+    """The entries without their greatest common divisor."""
+    entries = [entry for entry in equation.values() if entry]
+    if not entries:
         return equation
-    return {key: entry / common for key, entry in equation.items()}
+    common = entries[0].gcd(entries[-1])
+    while common != 1:
+        # Two entries mostly give the whole divisor, and a division is cheaper than a gcd.
+        quotients = {}
+        for key, entry in equation.items():
+            try:
+                quotients[key] = entry / common
+            except DomainError:
+                common = common.gcd(entry)
+                break
+        else:
+            return quotients
+    return equation

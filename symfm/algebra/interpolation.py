@@ -61,7 +61,7 @@ def candidates(
         unlucky = 0
         coefficients.add(_interpolate(np.hstack(parts), axes, prime), prime)
         if coefficients.bits * points * len(program.unknowns) > MAX_BITS:
-            raise too_large()
+            raise too_large(ring)
         if coefficients.look_complete():
             monomials = list(np.ndindex(*shape))
             solution = {}

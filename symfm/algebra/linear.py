@@ -1,13 +1,14 @@
 """Exact solutions of sparse linear systems: the choice of a method, and the check of its result."""
 
 import sys
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from math import inf, log2, prod
 from time import thread_time
 from typing import NamedTuple
 
-from symfm.algebra.elimination import MAX_TERMS, Elimination, Equations, primitive, too_large
+from symfm.algebra.elimination import Elimination, Equations, primitive, too_large
 from symfm.algebra.lifting import lift
 from symfm.algebra.ordering import Pivot, pivots
 from symfm.algebra.ring import Element, Ring
@@ -17,6 +18,7 @@ from symfm.errors import Undecided
 MAX_CORE = 5_000
 """Unknowns left when sparse elimination of integers has done what it cheaply can."""
 MAX_AXIS = 4096
+MAX_GRID_VALUES = 20_000_000
 MAX_POLYNOMIAL_UPDATES = 5_000_000
 NUMPY_IMPORT_SECONDS = 0.05
 DENSE_SHARE = 0.1
@@ -95,11 +97,10 @@ def _polynomial_candidates(
         watch.tick("planning", len(order), len(square), symbolic=True)
         order.append(step)
         if (updates := updates + step.cost) > MAX_POLYNOMIAL_UPDATES:
-            raise too_large()
+            raise too_large(ring)
     grid = _grid(ring, square, order)
-    patience = grid.seconds + NUMPY_IMPORT_SECONDS * ("numpy" not in sys.modules)
     with suppress(_OutOfPatience):
-        yield _eliminated(ring, square, order, free, watch, patience)
+        yield _eliminated(ring, square, order, free, watch, grid.seconds)
         return
     from symfm.algebra.interpolation import candidates
 
@@ -114,11 +115,12 @@ def _eliminated(
     ring: Ring, square: Equations, order: Sequence[Pivot], free: int, watch: Watch, seconds: float
 ) -> Vector:
     began, work, reached = thread_time(), sum(step.cost for step in order) + 1, 1
+    grace = 0.001 if "numpy" in sys.modules else NUMPY_IMPORT_SECONDS
 
     def tick(done: int) -> None:
         watch.tick("solving", done, 2 * len(square), symbolic=True)
         # Updates grow dearer, so the early ones must take well under their share of the time.
-        if thread_time() - began > 0.001 + seconds * max((reached / work) ** 3, 0.02):
+        if thread_time() - began > grace + seconds * min(max((reached / work) ** 3, 0.02), 0.1):
             raise _OutOfPatience
 
     system = Elimination(ring, square, tick)
@@ -129,24 +131,21 @@ def _eliminated(
 
 
 def _grid(ring: Ring, square: Equations, order: Sequence[Pivot]) -> _Grid:
-    columns: dict[int, list[tuple[int, ...]]] = {}
-    rows, bits = [], 0.0
+    none = [0] * ring.context.nvars()
+    rows, columns, bits = [], defaultdict(list), 0.0
     for own, equation in square.items():
-        rows.append([entry.degrees() for entry in equation.values()])
+        rows.append([[*map(int, entry.degrees())] for entry in equation.values()])
         for unknown, degrees in zip(equation, rows[-1], strict=True):
-            columns.setdefault(unknown, []).append(degrees)
+            columns[unknown].append(degrees)
         bits += 0.7 * log2(int(sum(map(abs, equation[own].coeffs()))) + 1)
     # A minor takes one entry from each row, and at most one from each column.
     by_rows, by_columns = (
-        [
-            sum(max(0, *(int(d[at]) for d in line)) for line in lines)
-            for at in range(ring.context.nvars())
-        ]
-        for lines in (rows, list(columns.values()))
+        map(sum, zip(none, *(map(max, none, *line) for line in lines), strict=True))
+        for lines in (rows, columns.values())
     )
     shape = tuple(min(pair) + 1 for pair in zip(by_rows, by_columns, strict=True))
     points, updates = prod(shape), sum(step.cost for step in order)
-    if max(shape) > MAX_AXIS or points * len(square) > MAX_TERMS:
+    if max(shape) > MAX_AXIS or points * len(square) > MAX_GRID_VALUES:
         return _Grid(shape, int(bits), inf)
     per_prime = 1e-3 + len(square) * (7e-5 + 1e-7 * points) + 1.5e-9 * updates * points
     return _Grid(shape, int(bits), (bits / 27 + 1) * per_prime + 3e-7 * points * len(square))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numbers
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from fractions import Fraction
 from typing import Any, NamedTuple, TypeAlias, cast
 
@@ -93,18 +93,15 @@ class Ring:
             top, bottom = top.leading_coefficient(), bottom.leading_coefficient()
         return Fraction(cast(numbers.Rational, _Coprime(int(top), int(bottom))))
 
+    def bits(self, element: Element) -> int:
+        """Roughly how much memory an element takes."""
+        if not self.symbolic:
+            return int(element.bit_length())
+        terms = len(element)
+        return terms and terms * (128 + int(element.coefficient(terms // 2).bit_length()))
+
     def total(self, elements: Iterable[Element]) -> Element:
         return sum(elements, self.zero)
-
-
-def common_factor(elements: Sequence[Element]) -> Element:
-    """The greatest common divisor of one or more elements."""
-    common = elements[0]
-    for element in elements[1:]:
-        if common == 1:
-            break
-        common = common.gcd(element)
-    return common
 
 
 def over(top: str, bottom: str) -> str:

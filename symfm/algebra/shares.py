@@ -8,6 +8,9 @@ from functools import cached_property
 
 from symfm.algebra.ring import Element, Ring, Value, over
 from symfm.algebra.watch import Watch
+from symfm.errors import Undecided
+
+MAX_CHARACTERS = 600_000_000
 
 
 @dataclass(frozen=True)
@@ -37,16 +40,22 @@ class Shares:
     def formulas(self, watch: Watch) -> dict[int, str]:
         """Each value's formula in lowest terms."""
         bottoms: dict[str, tuple[Element, str]] = {}
+        length = sum(map(len, self._formulas.values()))
         for key, numerator in self.numerators.items():
             if key in self._formulas:
                 continue
-            watch.tick("writing formulas", len(self._formulas), len(self.numerators))
+            done, symbolic = len(self._formulas), self.ring.symbolic
+            watch.tick("writing formulas", done, len(self.numerators), symbolic=symbolic)
             common = numerator.gcd(self.denominator)
             if (name := str(common)) not in bottoms:
                 divisor, bottom = self.ring.signed(common, self.denominator / common)
                 bottoms[name] = divisor, str(bottom)
             divisor, text = bottoms[name]
             self._formulas[key] = over(str(numerator / divisor), text)
+            if (length := length + len(self._formulas[key])) > MAX_CHARACTERS:
+                raise Undecided(
+                    f"The formulas are past the limit of {MAX_CHARACTERS:,} characters."
+                )
         return self._formulas
 
     @cached_property

@@ -56,9 +56,9 @@ class Law(Mapping[int, Value]):
 
     def formulas(self, watch: Watch | None = None) -> dict[int, str]:
         """Each chance as a formula. This is much faster than printing them one by one."""
-        formulas = dict.fromkeys(self, "0")
+        formulas, watch = dict.fromkeys(self, "0"), watch or Watch()
         for part in self.parts:
-            formulas.update(part.formulas(watch or Watch()))
+            formulas.update(part.formulas(watch))
         return formulas
 
 

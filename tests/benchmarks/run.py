@@ -98,6 +98,8 @@ def main():
     parser.add_argument("--limit", type=float, default=60, help="seconds allowed for each job")
     parser.add_argument("--repeats", type=int, default=3, help="runs of each quick job")
     options = parser.parse_args()
+    # Idle BLAS threads spin, which would count as CPU time.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     failed = False
     print("| Case | symfm (s) | Memory (MB) | Peers (s) | Fastest peer / symfm |")
     print("|---|--:|--:|---|--:|")
