@@ -121,6 +121,10 @@ def _around(laws: list[Named], extreme: Extreme | None, rung: int) -> Span:
     if span.lower in (Infinity(), Neg(Infinity())):
         centre, distance = sum(centres) / len(laws), min(scales) * reach
         grid = Fraction(1) if laws[0].counts else _power_of_ten(distance / 10)
+        if extreme and not extreme.is_unbounded and laws[0].family != "cauchy":
+            # In exponential tails the ratio is within 1/reach of its limit after log(reach) scales.
+            distance = max(centres) - centre + min(scales) * Fraction(rung, _RUNGS_PER_DOUBLING)
+            grid = _power_of_ten(min(scales) / 10)
         if isinstance(span.lower, Infinity):
             return Span.between(ceil((centre + distance) / grid) * grid, None)
         return Span.between(None, floor((centre - distance) / grid) * grid)

@@ -126,6 +126,11 @@ def test_laws_far_apart_give_a_short_fast_machine(h0, h1):
     assert all(len(str(chance)) < 50 for law in design.machine.laws for chance in law.values())
 
 
+def test_a_narrow_set_at_a_corner_does_not_push_the_tail_out_of_reach():
+    design = epsilon_design(Problem.of("laplace(1,30)", "logistic(1,30)"), 2, "1e-7")
+    assert max(design.escape_times) < 10**12
+
+
 def test_the_prior_decides_alone_on_the_line():
     design = epsilon_design(Problem.of("cauchy(0,1)", "cauchy(0.1,1)", "0.1"), 3, "1e-3")
     assert evaluate(design.error) == F(1, 10) and set(design.machine.decide) == {"H1"}
