@@ -164,13 +164,12 @@ class Orthant:
     def _pulled_back(self, polynomial: RationalFunction) -> RationalFunction | None:
         """A polynomial in the orthant's coordinates that has the same sign at each point."""
         for change in self.changes:
-            degrees = polynomial.degrees()
-            if not (degree := degrees.get(change.position)):
+            degrees = dict(polynomial.degrees())
+            if not (degree := degrees.pop(change.position, 0)):
                 continue
             reach = dict(change.top.degrees())
             for at, power in change.bottom.degrees().items():
                 reach[at] = max(power, reach.get(at, 0))
-            del degrees[change.position]
             dense = prod(
                 degrees.get(at, 0) + degree * reach.get(at, 0) + 1 for at in {*degrees, *reach}
             )
