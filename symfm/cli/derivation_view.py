@@ -152,11 +152,10 @@ class _View:
             self._show_line(f"  Case ({letter}): ", when, "")
         for symbol, branches in stated.results.items():
             for branch in branches:
-                when = branch.when
-                if isinstance(when, Term):
-                    when = "" if when == TRUE else self.words(("if ", when))
+                lead = "if " if isinstance(branch.when, Term) else ""
+                condition = "" if branch.when == TRUE else self.words((lead, branch.when))
                 claim = Rel("=", symbol, branch.value)
-                self._show_line("  ", claim, when, _rounded(branch.value))
+                self._show_line("  ", claim, condition, _rounded(branch.value))
         terminal.show()
 
     def show_failure(self, failure: Failure) -> None:

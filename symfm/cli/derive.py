@@ -133,7 +133,7 @@ def command(
         terminal.show()
         show_verification(verification)
 
-    statuses = {each.status for each in [*every, *([verification] if verification else [])]}
+    statuses = {each.status for each in every} | {verification.status if verification else "proved"}
     worst = next(status for status in ("refuted", "unknown", "proved") if status in statuses)
     raise typer.Exit(terminal.EXIT[worst])
 

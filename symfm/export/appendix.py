@@ -16,6 +16,8 @@ from symfm.export.symbols import notation_table
 from symfm.proof.record import Derivation, Step, with_dependencies
 from symfm.terms.tree import TRUE, Term, conjunction
 
+_UNPROVED = r"\;\text{[NOT PROVED]}"
+
 
 @dataclass(frozen=True)
 class Section:
@@ -53,8 +55,12 @@ def appendix_files(
     ]
 
     def macros(path: Path) -> str:
-        pairs = (pair for each in ordered for pair in _macros(each, instances.get(each), style))
-        return macro_file(dict(pairs), style, path)
+        values = {
+            key: value if each.status == "proved" else Raw(value + _UNPROVED)
+            for each in ordered
+            for key, value in _macros(each, instances.get(each), style)
+        }
+        return macro_file(values, style, path)
 
     return {".sty": macros} | report(
         "appendix",
@@ -81,11 +87,13 @@ def notebook_markdown(record: Derivation | Step) -> str:
 def _macros(
     derivation: Derivation, instance: Results | None, style: Style
 ) -> Iterator[tuple[str, Raw]]:
-    """Named steps, then each result: whole, and case by case with its full condition."""
+    """Named steps, then each result whole and case by case; each with its condition."""
     markup = Tex(style).using(derivation.notation)
     for step in derivation.steps:
         if step.name:
             yield f"{derivation.name}.{step.name}", markup.math(step.claim)
+            when = conjunction(each.claim for each in step.context)
+            yield f"{derivation.name}.{step.name}.when", markup.math(when)
     stated = statement(instance or derivation.results, lettered=False)
     for symbol, branches in stated.results.items():
         key = f"{derivation.name}.{symbol.name}"

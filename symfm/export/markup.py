@@ -19,7 +19,7 @@ from symfm.terms.tree import TRUE, Term, as_term, conjunction
 
 # Line widths in ems: our own page, a one-column host, and a column of a two-column host.
 PAGE, HOST, COLUMN = 40.0, 32.5, 22.5
-_NARROWEST = 10.0
+_USUAL_COLUMN, _NARROWEST = 25.0, 10.0
 
 
 class Markup(ABC):
@@ -126,13 +126,14 @@ class Tex(Markup):
                 return rows[0].replace("&", "", 1)
             return "\\begin{aligned}[t]\n" + " \\\\\n".join(rows) + "\n\\end{aligned}"
 
-        return self.fitted(box)
+        # TeX shrinks a box that is too wide, so this need not allow for the narrowest columns.
+        return self.fitted(box, _USUAL_COLUMN)
 
-    def fitted(self, layout: Callable[[float], str]) -> Raw:
+    def fitted(self, layout: Callable[[float], str], column: float = COLUMN) -> Raw:
         """The layout for our page or, in a fragment, for whichever line the host has."""
         if not self.style.fragment:
             return Raw(layout(PAGE))
-        wide, narrow = layout(HOST), layout(COLUMN)
+        wide, narrow = layout(HOST), layout(column)
         if wide == narrow:
             return Raw(wide)
         return Raw(f"\\ifdim\\columnwidth<{HOST}em\n{narrow}\n\\else\n{wide}\n\\fi")

@@ -37,7 +37,7 @@ class Paragraph:
 
 @dataclass(frozen=True)
 class Line:
-    """A numbered formula and its reason. Short hypotheses share one line."""
+    """A numbered formula and its reason. Short hypotheses or definitions share one line."""
 
     depth: int
     steps: tuple[Step, ...]
@@ -100,7 +100,7 @@ def _labels(labels: list[str]) -> str:
 
 def _parts(items: Sequence[Item], depth: int, nested: bool) -> Iterator[Part]:
     cases = count(1)
-    for shared, group in groupby(items, _shares_a_line):
+    for shared, group in groupby(items, _shared_kind):
         run = list(group)
         if shared:
             steps = [step for step in run if isinstance(step, Step)]
@@ -138,10 +138,12 @@ def _is_short(claim: Term) -> bool:
     return len(nodes) <= _SHORT_NODES and not wordy
 
 
-def _shares_a_line(item: Item) -> bool:
-    if not isinstance(item, Step) or item.kind != "hypothesis":
-        return False
-    return _is_short(item.claim) and not (item.reason or item.covers or item.corrects)
+def _shared_kind(item: Item) -> str:
+    """The kind of a hypothesis or definition that is slight enough to share a line."""
+    if not isinstance(item, Step) or item.kind not in ("hypothesis", "definition"):
+        return ""
+    remarked = item.reason or item.covers or item.corrects
+    return item.kind if _is_short(item.claim) and not remarked else ""
 
 
 def _line(steps: Sequence[Step], depth: int) -> Line:

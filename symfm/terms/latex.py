@@ -31,7 +31,7 @@ def finished(text: str) -> str:
 class Latex(Typesetter):
     SIGNS: ClassVar = {
         "=": "=", "!=": r"\ne", "<": "<", "<=": r"\le", ">": ">", ">=": r"\ge",
-        "-": "-", "inf": r"\infty", "gap": r"\; ", "wide gap": r" \quad",
+        "-": "-", "inf": r"\infty", "gap": r"\;\; ", "wide gap": r" \quad",
     }  # fmt: skip
 
     def __init__(
@@ -47,8 +47,6 @@ class Latex(Typesetter):
         text = _letters(name.base, r"\mathit")
         if name.accent:
             text = rf"\{name.accent}{{{text}}}"
-        elif (indices or name.below or name.marks) and re.search("[_^']", text):
-            text = f"{{{text}}}"
         below = [_letters(part, r"\mathrm") for part in name.below]
         above = [_MARKS[mark] for mark in name.marks]
         if indices and below:
@@ -57,16 +55,20 @@ class Latex(Typesetter):
         adjacent = all(len(part) == 1 and part.isalpha() for part in parts)
         below += [("" if adjacent else ",").join(parts)] if parts else []
         raised = "'" if above == [r"\prime"] else _attached("^", "".join(above))
+        if (above and re.search(r"[\^']", text)) or (below and "_" in text):
+            text = f"{{{text}}}"
         return text + raised + _attached("_", ",".join(below))
 
     def words(self, text: str) -> str:
-        return rf"\text{{{text}}}"
+        """A display sets its words off from the formulas by more than a space."""
+        gap = "" if self._flat else r"\;"
+        return gap * text.startswith(" ") + rf"\text{{{text}}}" + gap
 
     def enclose(self, text: str, pair: str = "()") -> str:
         # Fixed sizes, unlike \left and \right, let a line break between the two.
         if not self._flat and (r"\frac" in text or r"\sum" in text):
             size = r"\bigg"
-        elif pair[0] in text or r"\sum" in text:
+        elif pair[0] in text or r"\sum" in text or r"\tfrac" in text:
             size = r"\big"
         else:
             return pair[0] + text + pair[1]
@@ -76,7 +78,7 @@ class Latex(Typesetter):
         mixed_number = left[-1].isdigit() and re.match(r"\\t?frac\{\d+\}\{\d+\}", right)
         if right[0].isdigit() or right[0] == "-" or mixed_number:
             return r" \cdot "
-        if r"\mathit" in left + right or left.startswith((r"\sqrt", r"\frac")):
+        if r"\mathit" in left + right or left.startswith((r"\sqrt", r"\frac", r"\tfrac")):
             return r"\,"
         return " " if right[0].isalpha() and not left.isdigit() else ""
 
@@ -111,7 +113,8 @@ class Latex(Typesetter):
         if term not in self._bars:
             with self._flattened():
                 top, bottom = (finished(self.text(part)) for part in term.children)
-            self._bars[term] = rf"\frac{{{top}}}{{{bottom}}}"
+            command = "tfrac" if re.fullmatch(r"\d\d", top + bottom) else "frac"
+            self._bars[term] = rf"\{command}{{{top}}}{{{bottom}}}"
         return self._bars[term] if self._fits(self._bars[term]) else None
 
     def _fits(self, text: str) -> bool:

@@ -12,7 +12,7 @@ from symfm.terms.tree import Term
 _MARGIN = 0.97
 _INDENT, _OPERATOR = 1.0, 1.4
 # What separated two parts on one line is not wanted at the start of a row.
-_SPACING = re.compile(r"^(?:(\\times )\\cdot |\\quad|\\; |(\\text\{) )")
+_SPACING = re.compile(r"^(?:(\\times )\\cdot |\\quad|\\;\\; |\\;(\\text\{) )")
 _RELATIONS = ("=", "<", ">", r"\le ", r"\ge ", r"\ne ")
 
 

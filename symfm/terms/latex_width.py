@@ -68,6 +68,8 @@ def _item(token: str, tokens: Iterator[str], script: bool) -> float:
             return 0
         case r"\frac":
             return max(argument(), argument()) + 0.24
+        case r"\tfrac":
+            return _SCRIPT_SCALE * max(argument(), argument()) + 0.24
         case r"\sqrt":
             return argument() + 1
         case r"\sum":

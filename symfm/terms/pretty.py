@@ -70,7 +70,7 @@ class _Unicode(Typesetter):
         return pair[0] + text + pair[1]
 
     def between(self, left: str, right: str) -> str:
-        if re.match(r"\(?\d+/|\d", right):
+        if re.match(r"\(?\d+/|\d", breaks.unbroken(right)):
             return "·"
         if left.isdigit():
             return ""
