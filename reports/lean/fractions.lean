@@ -2,31 +2,33 @@
 
 /-- A polynomial in Horner form: `number p n` is `p - n`, and `node v p q` is `p * x_v + q`. -/
 inductive Poly where
-  | zero | number (plus minus : Nat) | node (v : Nat) (high low : Poly)
+  | zero | one | number (plus minus : Nat) | node (v : Nat) (high low : Poly)
 
 namespace Poly
 
-def one : Poly := number 1 0
-
 def addNumber (a b : Nat) (q : Poly) : Poly :=
-  q.rec (number a b) (fun c d => number (Nat.add a c) (Nat.add b d)) fun v h _ _ l => node v h l
+  q.rec (number a b) (number (Nat.add a 1) b) (fun c d => number (Nat.add a c) (Nat.add b d))
+    fun v h _ _ l => node v h l
 
-def add (p : Poly) : Poly → Poly := p.rec (fun q => q) addNumber fun v h l addHigh addLow q =>
-  q.rec (node v h l) (fun a b => node v h (addNumber a b l)) fun w h' l' _ later =>
+def add (p : Poly) : Poly → Poly :=
+  p.rec (fun q => q) (addNumber 1 0) addNumber fun v h l addHigh addLow q =>
+  q.rec (node v h l) (node v h (addNumber 1 0 l)) (fun a b => node v h (addNumber a b l))
+    fun w h' l' _ later =>
     (Nat.beq v w).rec ((Nat.ble v w).rec (node w h' later) (node v h (addLow (node w h' l'))))
       (node v (addHigh h') (addLow l'))
 
-def scale (a b : Nat) (q : Poly) : Poly := q.rec zero
+def scale (a b : Nat) (q : Poly) : Poly := q.rec zero (number a b)
   (fun c d => number (Nat.add (Nat.mul a c) (Nat.mul b d)) (Nat.add (Nat.mul a d) (Nat.mul b c)))
   fun v _ _ h l => node v h l
 
-def raise (v : Nat) (q : Poly) : Poly := q.rec zero (fun a b => node v (number a b) zero)
+def raise (v : Nat) (q : Poly) : Poly :=
+  q.rec zero (node v one zero) (fun a b => node v (number a b) zero)
   fun w h l h' l' => (Nat.ble v w).rec (node w h' l') (node v (node w h l) zero)
 
 def mul (p q : Poly) : Poly :=
-  p.rec zero (fun a b => scale a b q) fun v _ _ h l => add (raise v h) l
+  p.rec zero q (fun a b => scale a b q) fun v _ _ h l => add (raise v h) l
 
-def isZero (p : Poly) : Bool := p.rec true Nat.beq fun _ _ _ h l => l.rec false h
+def isZero (p : Poly) : Bool := p.rec true false Nat.beq fun _ _ _ h l => l.rec false h
 def same (p q : Poly) : Bool := isZero (add p (scale 0 1 q))
 
 def product (factors : List Poly) : Poly :=
@@ -120,14 +122,16 @@ namespace Poly
 
 def value (x : Nat → K) : Poly → K
   | zero => 0
+  | one => 1
   | number a b => OfNat.ofNat a - OfNat.ofNat b
   | node v h l => h.value x * x v + l.value x
 
-theorem value_one : one.value x = 1 := by simp only [one, value]; grind
+theorem value_one : (number 1 0).value x = one.value x := by simp only [value]; grind
 
 theorem value_addNumber (a b q) : (addNumber a b q).value x = (number a b).value x + q.value x := by
   induction q with
   | zero => exact (Semiring.add_zero _).symm
+  | one => show OfNat.ofNat (a + 1) - _ = _; simp only [value, Semiring.ofNat_add]; grind
   | number c d =>
     show OfNat.ofNat (a + c) - OfNat.ofNat (b + d) = _
     simp only [value, Semiring.ofNat_add]; grind
@@ -136,10 +140,12 @@ theorem value_addNumber (a b q) : (addNumber a b q).value x = (number a b).value
 theorem value_add (p q : Poly) : (add p q).value x = p.value x + q.value x := by
   induction p generalizing q with
   | zero => exact (AddCommMonoid.zero_add _).symm
+  | one => exact value_one (x := x) ▸ value_addNumber 1 0 q
   | number a b => exact value_addNumber a b q
   | node v h l high low =>
     induction q with
     | zero => exact (Semiring.add_zero _).symm
+    | one => exact value_one (x := x) ▸ (value_addNumber 1 0 (node v h l)).trans (Semiring.add_comm _ _)
     | number a b => exact (value_addNumber a b (node v h l)).trans (Semiring.add_comm _ _)
     | node w h' l' _ later =>
       show value x ((Nat.beq v w).rec ((Nat.ble v w).rec (node w h' (add (node v h l) l'))
@@ -151,6 +157,7 @@ theorem value_add (p q : Poly) : (add p q).value x = p.value x + q.value x := by
 theorem value_scale (a b q) : (scale a b q).value x = (number a b).value x * q.value x := by
   induction q with
   | zero => exact (Semiring.mul_zero _).symm
+  | one => exact (Semiring.mul_one _).symm
   | number c d =>
     show OfNat.ofNat (a * c + b * d) - OfNat.ofNat (a * d + b * c) = _
     simp only [value, Semiring.ofNat_add, Semiring.ofNat_mul]; grind
@@ -161,7 +168,7 @@ theorem value_scale (a b q) : (scale a b q).value x = (number a b).value x * q.v
 theorem value_raise (v q) : (raise v q).value x = q.value x * x v := by
   induction q with
   | zero => exact (Semiring.zero_mul _).symm
-  | number a b => exact Semiring.add_zero _
+  | one | number a b => exact Semiring.add_zero _
   | node w h l high low =>
     show value x ((Nat.ble v w).rec (node w (raise v h) (raise v l)) (node v (node w h l) zero)) = _
     cases Nat.ble v w <;> simp only [value, high, low] <;> grind
@@ -169,6 +176,7 @@ theorem value_raise (v q) : (raise v q).value x = q.value x * x v := by
 theorem value_mul (p q : Poly) : (mul p q).value x = p.value x * q.value x := by
   induction p with
   | zero => exact (Semiring.zero_mul _).symm
+  | one => exact (Semiring.one_mul _).symm
   | number a b => exact value_scale a b q
   | node v h l high low =>
     show (add (raise v (mul h q)) (mul l q)).value x = _
@@ -177,6 +185,7 @@ theorem value_mul (p q : Poly) : (mul p q).value x = p.value x * q.value x := by
 theorem value_isZero {p : Poly} (e : isZero p = true) : p.value x = 0 := by
   induction p with
   | zero => rfl
+  | one => cases e
   | number a b => rw [Nat.eq_of_beq_eq_true e]; exact AddCommGroup.sub_self _
   | node v h l high low =>
     have e := both (p := isZero l) (q := isZero h) e
@@ -191,7 +200,7 @@ def total (x : Nat → K) : List Poly → K
   | p :: rest => p.value x * total x rest
 
 theorem value_product : ∀ factors, (product factors).value x = total x factors
-  | [] => value_one
+  | [] => rfl
   | [_] => (Semiring.mul_one _).symm
   | p :: q :: rest => (value_mul p _).trans (congrArg _ (value_product (q :: rest)))
 
@@ -330,7 +339,7 @@ theorem position_spec {a terms n} (e : position a terms = some n) : terms[n]? = 
 theorem gives_unknown {v y} (e : x v = y) : Gives x (unknown v) y := by
   rintro _ ⟨⟩
   exact (Ratio.is_whole _).of_eq (by
-    simp only [Poly.value, Poly.value_one, e, Semiring.one_mul, Semiring.add_zero])
+    simp only [Poly.value, e, Semiring.one_mul, Semiring.add_zero])
 
 theorem Gives.lift {f found y z} (h : Gives x found y) (k : ∀ {r}, r.Is x y → (f r).Is x z) :
     Gives x (lift f found) z := by

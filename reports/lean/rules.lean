@@ -40,8 +40,10 @@ def provided {α : Type} (test : Bool) : (test = true → α) → Option α :=
 def Proof.andThen (p : Proof) (next : ∀ Γ, Sequent Γ → Option (Sequent Γ)) : Proof :=
   fun Γ => (p Γ).rec none (next Γ)
 
-def Proof.by (p : Proof) (rule : ∀ premise, From premise) : Proof := p.andThen fun _ s =>
-  (rule s.claim).rec none fun c => some ⟨s.uses, c.1, fun W ρ L H => c.2 W ρ (s.holds W ρ L H)⟩
+def Proof.by (p : Proof) (rule : ∀ premise, From premise) : Proof := fun Γ =>
+  (p Γ).rec none fun s => s.rec fun uses claim holds =>
+    (rule claim).rec none fun c => c.rec fun next follows =>
+      some ⟨uses, next, fun W ρ L H => follows W ρ (holds W ρ L H)⟩
 
 def given (hypotheses : List Claim) (claim : Claim) : Claim :=
   hypotheses.rec claim fun h _ rest => .link .implies h rest
@@ -61,10 +63,11 @@ def discharge (k : Nat) (p : Proof) : Proof := p.andThen fun Γ s =>
 
 def trivial : Proof := fun _ => some ⟨0, truth, fun _ _ _ _ => ⟨⟩⟩
 
-def conjoin (p q : Proof) : Proof := p.andThen fun Γ s => (q Γ).rec none fun t =>
-  some ⟨Nat.lor s.uses t.uses, link .and s.claim t.claim, fun W ρ L H =>
-    ⟨s.holds W ρ L fun k e => H k ((Nat.testBit_or ..).trans (by simp [e])),
-      t.holds W ρ L fun k e => H k ((Nat.testBit_or ..).trans (by simp [e]))⟩⟩
+def conjoin (p q : Proof) : Proof := fun Γ =>
+  (p Γ).rec none fun s => s.rec fun u a x => (q Γ).rec none fun t => t.rec fun v b y =>
+    some ⟨Nat.lor u v, link .and a b, fun W ρ L H =>
+      ⟨x W ρ L fun k e => H k ((Nat.testBit_or ..).trans (by simp [e])),
+        y W ρ L fun k e => H k ((Nat.testBit_or ..).trans (by simp [e]))⟩⟩
 
 def first (p : Proof) : Proof := p.by fun
   | link .and a _ => some ⟨a, fun _ _ h => h.1⟩
@@ -104,7 +107,7 @@ def setting (n : Nat) (value : Index) (others : Nat → Index) (k : Nat) : Index
 
 def allUsed (test : Claim → Bool) (claims : List Claim) : (Nat → Bool) → Bool :=
   claims.rec (fun _ => true) fun claim _ later used =>
-    Bool.and' ((used 0).rec true (test claim)) (later fun k => used k.succ)
+    Bool.rec false (later fun k => used k.succ) ((used 0).rec true (test claim))
 
 theorem allUsed_spec {test claims used k} (h : allUsed test claims used = true)
     (last : test truth = true) (e : used k = true) :
@@ -182,11 +185,20 @@ def induction (start : Index) (claim : Claim) (base step : Proof) : Proof :=
           rw [values_push] at this
           exact Int.sub_add_cancel i 1 ▸ this⟩
 
-/-- An earlier theorem, under the hypotheses at these positions. -/
-def use {analytic claim} (fact : Valid analytic claim) (positions : List Nat) : Proof :=
-  positions.foldl (fun p k => mp p (assume k)) fun Γ =>
-    provided (!analytic || Γ.analytic) fun e =>
-      ⟨0, claim, fun W ρ L _ => fact.holds W ρ fun h => L (by simpa [h] using e)⟩
+def meet (Γ : Context) (k : Nat) (s : Sequent Γ) : Option (Sequent Γ) := s.rec fun uses claim =>
+  claim.rec (fun _ => none) (fun _ => none) (fun _ _ _ _ => none)
+    (fun op a b _ _ => op.rec (fun _ => none) (fun _ => none) fun holds =>
+      provided (a.same (Γ.hypothesis k)) fun e => ⟨Nat.lor uses (Nat.pow 2 k), b, fun W ρ L H =>
+        holds W ρ L (fun j e => H j ((Nat.testBit_or ..).trans (by simp [e])))
+          (eq_of_same e ▸ H k ((Nat.testBit_or uses (2 ^ k) k).trans (by simp)))⟩)
+    fun _ _ _ => none
+
+/-- An earlier theorem, under the hypotheses at these positions, the last one first. -/
+def use {analytic claim} (fact : Valid analytic claim) (positions : List Nat) : Proof := fun Γ =>
+  positions.rec
+    (provided (analytic.rec true Γ.analytic) fun e =>
+      ⟨0, claim, fun W ρ L _ => fact.holds W ρ fun h => L (by rwa [h] at e)⟩)
+    fun k _ earlier => Option.rec (t := earlier) none (meet Γ k)
 
 /-! ### Arithmetic
 
@@ -301,7 +313,7 @@ def stronger : Order → Order → Bool
 
 def settles (T : Table) : Claim → Claim → Bool
   | relation o s (.num 0), relation p t (.num 0) => match T.ratio s, T.ratio t with
-    | some a, some b => (stronger o p).and' (a.same b)
+    | some a, some b => (stronger o p).rec false (a.same b)
     | _, _ => false
   | _, _ => false
 
@@ -332,7 +344,7 @@ end Checked
 /-- Whether the proof ends in the claim, once the hypotheses at `closed` are discharged. -/
 def accepts (Γ : Context) (closed : List Nat) (p : Proof) (claim : Claim) : Bool :=
   match closed.foldl (fun p k => Checked.discharge k p) p Γ with
-  | some s => (Nat.beq s.uses 0).and' (s.claim.same claim)
+  | some s => (Nat.beq s.uses 0).rec false (s.claim.same claim)
   | none => false
 
 theorem certify {analytic claim} (hypotheses atoms closed p)

@@ -26,6 +26,7 @@ structure World (K : Type) [OrderedField K] where
   log : K → K
   rpow : K → K → K
   whole_power : ∀ (x : K) (a : Int), rpow x a = x ^ a
+  half_power : ∀ (x y : K) (a : Int), x > 0 ∧ 2 * y = a → rpow x y = sqrt (x ^ a)
   real : Nat → K
   call : Nat → List Int → K
 
@@ -88,38 +89,47 @@ theorem congrBoth {α β γ : Sort _} (f : α → β → γ) {a a' b b'} (x : a 
 
 /-! ### Equality -/
 
-theorem both {p q : Bool} (h : Bool.and' p q = true) : p = true ∧ q = true := by
-  simpa using h
+theorem both {p q : Bool} (h : (p.rec false q : Bool) = true) : p = true ∧ q = true := by
+  cases p; cases h; exact ⟨rfl, h⟩
 
 def Index.same (a : Index) : Index → Bool := a.rec
   (fun m b => match b with | lit n => Nat.beq m n | _ => false)
   (fun m b => match b with | var n => Nat.beq m n | _ => false)
   (fun _ f b => match b with | minus x => f x | _ => false)
-  (fun _ _ f g b => match b with | plus x y => (f x).and' (g y) | _ => false)
-  (fun _ _ f g b => match b with | times x y => (f x).and' (g y) | _ => false)
+  (fun _ _ f g b => match b with | plus x y => (f x).rec false (g y) | _ => false)
+  (fun _ _ f g b => match b with | times x y => (f x).rec false (g y) | _ => false)
 
 def Index.allSame (items : List Index) : List Index → Bool := items.rec
   (fun others => others.rec true fun _ _ _ => false)
-  (fun a _ f others => others.rec false fun b rest _ => (a.same b).and' (f rest))
+  (fun a _ f others => others.rec false fun b rest _ => (a.same b).rec false (f rest))
 
 def Term.same (a : Term) : Term → Bool := a.rec
-  (fun m b => match b with | num n => Nat.beq m n | _ => false)
-  (fun m b => match b with | real n => Nat.beq m n | _ => false)
-  (fun m b => match b with | int n => Nat.beq m n | _ => false)
-  (fun f xs b => match b with | call g ys => (Nat.beq f g).and' (Index.allSame xs ys) | _ => false)
-  (fun o _ f b => match b with | unary p x => (Nat.beq o.ctorIdx p.ctorIdx).and' (f x) | _ => false)
-  (fun o _ _ f g b => match b with
-    | binary p x y => (Nat.beq o.ctorIdx p.ctorIdx).and' ((f x).and' (g y)) | _ => false)
+  (fun m b => b.rec (Nat.beq m) (fun _ => false) (fun _ => false) (fun _ _ => false)
+    (fun _ _ _ => false) (fun _ _ _ _ _ => false) fun _ _ _ _ => false)
+  (fun m b => b.rec (fun _ => false) (Nat.beq m) (fun _ => false) (fun _ _ => false)
+    (fun _ _ _ => false) (fun _ _ _ _ _ => false) fun _ _ _ _ => false)
+  (fun m b => b.rec (fun _ => false) (fun _ => false) (Nat.beq m) (fun _ _ => false)
+    (fun _ _ _ => false) (fun _ _ _ _ _ => false) fun _ _ _ _ => false)
+  (fun f xs b => match b with
+    | call g ys => (Nat.beq f g).rec false (Index.allSame xs ys) | _ => false)
+  (fun o _ f b => match b with
+    | unary p x => (Nat.beq o.ctorIdx p.ctorIdx).rec false (f x) | _ => false)
+  (fun o _ _ f g b => b.rec (fun _ => false) (fun _ => false) (fun _ => false) (fun _ _ => false)
+    (fun _ _ _ => false)
+    (fun p x y _ _ => (Nat.beq o.ctorIdx p.ctorIdx).rec false ((f x).rec false (g y)))
+    fun _ _ _ _ => false)
   (fun l u _ f b => match b with
-    | sigma x y z => (l.same x).and' ((u.same y).and' (f z)) | _ => false)
+    | sigma x y z => (l.same x).rec false ((u.same y).rec false (f z)) | _ => false)
 
 def Claim.same (a : Claim) : Claim → Bool := a.rec
   (fun b => match b with | truth => true | _ => false)
   (fun b => match b with | falsity => true | _ => false)
-  (fun o l r b => match b with
-    | relation p x y => (Nat.beq o.ctorIdx p.ctorIdx).and' ((l.same x).and' (r.same y)) | _ => false)
-  (fun o _ _ f g b => match b with
-    | link p x y => (Nat.beq o.ctorIdx p.ctorIdx).and' ((f x).and' (g y)) | _ => false)
+  (fun o l r b => b.rec false false
+    (fun p x y => (Nat.beq o.ctorIdx p.ctorIdx).rec false ((l.same x).rec false (r.same y)))
+    (fun _ _ _ _ _ => false) fun _ _ => false)
+  (fun o _ _ f g b => b.rec false false (fun _ _ _ => false)
+    (fun p x y _ _ => (Nat.beq o.ctorIdx p.ctorIdx).rec false ((f x).rec false (g y)))
+    fun _ _ => false)
   (fun _ f b => match b with | every x => f x | _ => false)
 
 theorem Index.eq_of_same {a b : Index} (h : a.same b = true) : a = b := by

@@ -1,26 +1,27 @@
 """Derivations as one file that plain Lean 4 checks."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from functools import partial
 
 from symfm.export.lean_certificates import Certificates
-from symfm.export.lean_statements import Statement, presupposed
+from symfm.export.lean_roots import Radicands
+from symfm.export.lean_statements import Statement
 from symfm.export.lean_text import CHECKER, Names, comment, lean_document, word
 from symfm.export.lean_witness import Witnesses
 from symfm.proof.record import Derivation, Prose, Step, with_dependencies
 from symfm.terms.pretty import pretty
-from symfm.terms.tree import Term
 from symfm.terms.walk import canonical
 
 
-@dataclass(frozen=True)
+@dataclass
 class LeanExport:
-    text: str
-    theorems: dict[Step, str]
+    text: str = ""
+    theorems: dict[Step, str] = field(default_factory=dict)
     """The full name of each proved step's theorem."""
-    witness_theorems: list[str]
-    unwitnessed: list[Step]
-    """The steps for which no witness covers all the hypotheses."""
+    witnesses: list[str] = field(default_factory=list)
+    unwitnessed: list[Step] = field(default_factory=list)
+    """The steps that are stated although no witness covers all their hypotheses."""
 
 
 def lean_file(derivations: Sequence[Derivation]) -> str:
@@ -29,36 +30,58 @@ def lean_file(derivations: Sequence[Derivation]) -> str:
 
 def lean_export(derivations: Sequence[Derivation]) -> LeanExport:
     """The derivations and all that they use. One that failed is there up to its failure."""
-    everything, prefixes = with_dependencies(derivations), Names()
-    prefix = {each: prefixes.of(each, word(each.name).lower()) for each in everything}
-    names = {step: name for each in everything for step, name in _names(each, prefix[each])}
-    certificates = Certificates(
-        [(step.theorem, name) for step, name in names.items()],
-        (step.claim for each in everything for step in each.steps),
-    )
-    results: list[str] = []
-    witnesses: list[str] = []
-    unwitnessed: list[Step] = []
-    for derivation in everything:
-        points = Witnesses(prefix[derivation])
-        results.append(comment(f"### {derivation.title}", "/-!"))
-        for step in filter(names.__contains__, derivation.steps):
-            statement = Statement(
-                certificates[step.theorem], _labels(step), _real(step, derivation)
-            )
+    writer = _Writer(with_dependencies(derivations))
+    results = [text for derivation in writer.prefixes for text in writer.section(derivation)]
+    certificates = list(writer.certificates.declarations())
+    return replace(writer.export, text=lean_document("Derivations", CHECKER, results, certificates))
+
+
+class _Writer:
+    def __init__(self, derivations: Sequence[Derivation]) -> None:
+        self.export, self._radicands, taken = LeanExport(), Radicands(), Names()
+        self.prefixes = {each: taken.of(each, word(each.name).lower()) for each in derivations}
+        self._names = dict(pair for item in self.prefixes.items() for pair in _names(*item))
+        self._rooted = {step: self._radicands.with_roots(step) for step in self._names}
+        stated = [(step.theorem, name) for step, name in self._names.items()]
+        stated += [(self._rooted[step][0], f"{name}.roots") for step, name in self._names.items()]
+        order = (step.claim for each in derivations for step in each.steps)
+        self.certificates = Certificates(stated, order)
+
+    def section(self, derivation: Derivation) -> Iterator[str]:
+        points, wanted = Witnesses(self.prefixes[derivation]), _landmarks(derivation)
+        yield comment(f"### {derivation.title}", "/-!")
+        for step in filter(self._names.__contains__, derivation.steps):
+            statement, name = self._statement(step), self._names[step]
             shown = points.of(statement, step.example or {})
-            notes = [*_description(step, names), *statement.trusted(), shown.note]
-            if not shown.whole:
-                unwitnessed.append(step)
-            theorem = statement.theorem(names[step], certificates.data)
-            results.append(f"{comment(' '.join(notes))}\n{theorem}")
-        results += [witness.theorem() for witness in points.found]
-        witnesses += [f"Symfm.{witness.name}" for witness in points.found]
+            if not shown.found and step not in wanted:
+                # Such a step lies within a proof by contradiction, as a rule.
+                name = f"Checked.{statement.fact.name}"
+                yield comment(
+                    f"Step {step.number} has no witness. It is checked as `{name}`.", "/-"
+                )
+            else:
+                notes = [*_description(step, self._names), *statement.trusted(), shown.note]
+                yield f"{comment(' '.join(notes))}\n{statement.theorem(name, self.certificates.data)}"
+                if statement.analytic or not shown.found:
+                    self.export.unwitnessed.append(step)
+            self.export.theorems[step] = f"Symfm.{name}"
+        for witness in points.found:
+            self.export.witnesses.append(f"Symfm.{witness.name}")
+            yield witness.theorem()
         if failure := derivation.failure:
-            results.append(comment(f"The derivation stops here, short of {failure.claim}.", "/-"))
-    text = lean_document("Derivations", CHECKER, results, list(certificates.declarations()))
-    theorems = {step: f"Symfm.{name}" for step, name in names.items()}
-    return LeanExport(text, theorems, witnesses, unwitnessed)
+            yield comment(f"The derivation stops here, short of {failure.claim}.", "/-")
+
+    def _statement(self, step: Step) -> Statement:
+        theorem, forms = self._rooted[step]
+        labels = {canonical(forms[each.claim]): _label(each) for each in step.context}
+        is_real = partial(self._radicands.is_real, step=step)
+        return Statement(self.certificates[theorem], labels, is_real)
+
+
+def _landmarks(derivation: Derivation) -> set[Step]:
+    """The steps that the author marked out."""
+    marked = {x for x in derivation.steps if x.kind == "theorem" or x.covers or x.corrects}
+    return marked | {case.step for cases in derivation.results.values() for case in cases}
 
 
 def _names(derivation: Derivation, prefix: str) -> Iterator[tuple[Step, str]]:
@@ -69,21 +92,9 @@ def _names(derivation: Derivation, prefix: str) -> Iterator[tuple[Step, str]]:
             yield step, f"{prefix}.{names.of(step, own)}"
 
 
-def _labels(step: Step) -> dict[Term, str]:
-    def label(each: Step) -> str:
-        kind = {"definition": "def", "cited": "cited"}.get(each.kind, "h")
-        return f"{kind}_{word(each.name) if each.name else each.number}"
-
-    return {canonical(each.claim): label(each) for each in step.context}
-
-
-def _real(step: Step, derivation: Derivation) -> set[Term]:
-    """The roots that earlier lines, under the same hypotheses, have shown to be real."""
-    context = set(step.context)
-    earlier = (x for x in derivation.steps[: step.number] if context.issuperset(x.context))
-    return presupposed(
-        each.claim for each in earlier if each.kind in ("step", "theorem") or each in context
-    )
+def _label(hypothesis: Step) -> str:
+    kind = {"definition": "def", "cited": "cited"}.get(hypothesis.kind, "h")
+    return f"{kind}_{word(hypothesis.name) if hypothesis.name else hypothesis.number}"
 
 
 def _description(step: Step, names: dict[Step, str]) -> Iterator[str]:

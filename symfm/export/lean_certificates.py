@@ -6,7 +6,7 @@ from functools import reduce
 
 from symfm.export.lean_data import Data, Node, Writer, postorder
 from symfm.export.lean_rules import Rules
-from symfm.export.lean_text import functions, is_analytic, laid_out, symbols
+from symfm.export.lean_text import functions, laid_out, symbols
 from symfm.kernel import Theorem
 from symfm.terms.tree import ZERO, And, Call, ForAll, Implies, Rel, Sqrt, Sym, Term
 from symfm.terms.walk import canonical, free_symbols, substitute
@@ -14,6 +14,7 @@ from symfm.terms.walk import canonical, free_symbols, substitute
 # A shared proof of fewer rules than this is quicker to run again than to state.
 _RULES_PER_LEMMA = 8
 _ARITHMETIC_IN_RULES = 4
+_REAL_LAWS = {"real_power", "exp_positive", "exp_add", "exp_tangent", "exp_log", "log_exp"}
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,7 @@ class Fact:
     hypotheses: tuple[Term, ...]
     claim: Term
     analytic: bool
+    """Whether the proof uses a law of exp or log."""
 
     @property
     def premises(self) -> tuple[Term, ...]:
@@ -93,7 +95,8 @@ class Certificates:
             case "generalize", _, ForAll(index):
                 needs = [(ForAll(index, x) if index in free_symbols(x) else x, s) for x, s in needs]
         self._needs[theorem] = dict(needs)
-        if not self._analytic.isdisjoint(premises) or is_analytic(theorem.claim):
+        cited = theorem.rule == "law" and theorem.details[0] in _REAL_LAWS
+        if cited or not self._analytic.isdisjoint(premises):
             self._analytic.add(theorem)
 
     def _lemmas(self, proofs: list[Theorem], stated: Mapping[Theorem, str]) -> set[Theorem]:
@@ -160,4 +163,6 @@ class Certificates:
             call = f"W.call {number(function)} [{', '.join(indices)}]"
             args.append(f"(fun {' '.join(indices)} => {call})")
         args += [f"({'ρ' if x.integer else 'W.real'} {number(x)})" for x in symbols([fact.claim])]
-        return " ".join([f"{'(laws rfl)' if fact.analytic else 'Law'}.{theorem.details[0]}", *args])
+        name = theorem.details[0]
+        owner = "(laws rfl)" if fact.analytic else "W" if name == "half_power" else "Law"
+        return " ".join([f"{owner}.{name}", *args])

@@ -44,7 +44,7 @@ def lean_claims(claims: Sequence[Claim], title: str = "Counterexamples") -> str:
     for name, claim in named:
         match claim.fact:
             case Theorem():
-                statement = Statement(certificates[claim.fact], {}, ())
+                statement = Statement(certificates[claim.fact], {}, lambda _: False)
                 notes = [claim.text, *statement.trusted(), points.of(statement, {}).note]
                 results.append(
                     f"{comment(' '.join(notes))}\n{statement.theorem(name, certificates.data)}"

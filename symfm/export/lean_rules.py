@@ -33,8 +33,8 @@ class Rules:
     def assumed(self, claim: Term) -> Node:
         return self.node("assume", self.position(claim))
 
-    def use(self, name: str, hypotheses: Iterable[Term]) -> Node:
-        return self.node("use", name, self.data.listed(map(self.position, hypotheses)))
+    def use(self, name: str, hypotheses: Sequence[Term]) -> Node:
+        return self.node("use", name, self.data.listed(map(self.position, reversed(hypotheses))))
 
     def translate(self, theorem: Theorem) -> Node:
         """For every rule but `law`, which is the use of a theorem."""

@@ -1,27 +1,40 @@
 """A checked fact as a theorem that a person can read, with a variable for each root."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 
 from symfm.export.lean_certificates import Fact, root_exists
 from symfm.export.lean_data import Data
-from symfm.export.lean_text import Function, Names, Printer, functions, laid_out, symbols
-from symfm.terms.tree import ZERO, And, ForAll, Rel, Sqrt, Sum, Term
-from symfm.terms.walk import canonical, free_symbols
+from symfm.export.lean_roots import presupposed, roots
+from symfm.export.lean_text import (
+    Function,
+    Names,
+    Printer,
+    functions,
+    is_analytic,
+    laid_out,
+    symbols,
+)
+from symfm.terms.tree import ZERO, And, Rel, Sqrt, Term
+from symfm.terms.walk import canonical
 
 _ANALYTIC = ["(exp log : K → K)", "(rpow : K → K → K)", "(real_laws : RealLaws exp log rpow)"]
 
 
 class Statement:
-    """`labels` name the hypotheses. The radicand of a root in `real` is known not to be negative."""
+    """`labels` name the hypotheses. `is_real` says whether they make a radicand nonnegative."""
 
-    def __init__(self, fact: Fact, labels: Mapping[Term, str], real: Collection[Term]) -> None:
+    def __init__(
+        self, fact: Fact, labels: Mapping[Term, str], is_real: Callable[[Sqrt], bool]
+    ) -> None:
         self.fact, self.names = fact, Names()
         self.claims = [*fact.premises, fact.claim]
         for thing in *symbols(self.claims), *functions(self.claims):
             Printer("K", self.names).name(thing)
-        found = list(dict.fromkeys(root for claim in self.claims for root in _roots(claim)))
+        found = roots(self.claims)
+        self.analytic = fact.analytic or any(map(is_analytic, self.claims))
         self.roots = self.names.roots(found)
-        self._real = {*real, *presupposed([*fact.hypotheses, fact.claim])}
+        meant = set(presupposed([*fact.hypotheses, fact.claim]))
+        self._real = {root for root in found if root in meant or is_real(root)}
         self._exists = {root_exists(root): root for root in found}
         self._defining: dict[Term, Term] = {
             root: And((Rel(">=", root, ZERO), Rel("=", root**2, root.arg)))
@@ -47,7 +60,7 @@ class Statement:
         printer = Printer("K", self.names, self.roots)
         statement = [
             f"protected theorem {name} {{K : Type}} [OrderedField K]",
-            *(_ANALYTIC if self.fact.analytic else ()),
+            *(_ANALYTIC if self.analytic else ()),
             *printer.binders(self.claims),
             *(f"({label} : {printer.claim(claim)})" for claim, label in self.hypotheses.items()),
         ]
@@ -56,7 +69,7 @@ class Statement:
         for root, claim in self._defining.items():
             law = "root_unique" if root in self._real else "root_clamped"
             lines.append(f"  obtain rfl := Law.{law} _ _ {self.hypotheses[claim]}")
-        reads = "readsGiven real_laws" if self.fact.analytic else "reads (K := K)"
+        reads = "readsGiven real_laws" if self.analytic else "reads (K := K)"
         proof = [
             f"  exact Checked.{self.fact.name}.{reads}",
             *self._assignments(printer, data),
@@ -86,26 +99,3 @@ class Statement:
         for function in functions(self.claims):
             calls = f"(assign {data.number(function)} {called(function)} {calls})"
         return [reals, calls, ints]
-
-
-def presupposed(claims: Iterable[Term]) -> set[Term]:
-    """The roots without which the claims would have no meaning."""
-    found: set[Term] = set()
-    for claim in claims:
-        if isinstance(claim, And):
-            found |= presupposed(claim.parts)
-        elif isinstance(claim, Rel):
-            found.update(_roots(claim, under_binders=False))
-    return found
-
-
-def _roots(term: Term, *, under_binders: bool = True) -> Iterator[Sqrt]:
-    """Those that depend on no bound index, inner ones first."""
-    if isinstance(term, Sum | ForAll):
-        if under_binders:
-            yield from (root for root in _roots(term.body) if term.index not in free_symbols(root))
-        return
-    for child in term.children:
-        yield from _roots(child, under_binders=under_binders)
-    if isinstance(term, Sqrt):
-        yield term

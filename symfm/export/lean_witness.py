@@ -5,11 +5,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import combinations, islice, product
-
 from typing import NamedTuple
 
-from symfm.export.lean_statements import Statement
 from symfm.errors import InputError
+from symfm.export.lean_statements import Statement
 from symfm.export.lean_text import (
     Function,
     Names,
@@ -28,7 +27,29 @@ from symfm.terms.walk import Lambda, free_symbols, substitute
 MAX_POINTS_TRIED = 3_000
 # Squares, and chances whose odds or whose products with their complements are squares.
 _REALS = tuple(
-    map(Fraction, "4 1/2 4/5 1/5 1 9 1/4 9/10 1/10 16/25 9/25 1/9 25 0 2 -1 100 -4".split())
+    map(
+        Fraction,
+        [
+            "4",
+            "1/2",
+            "4/5",
+            "1/5",
+            "1",
+            "9",
+            "1/4",
+            "9/10",
+            "1/10",
+            "16/25",
+            "9/25",
+            "1/9",
+            "25",
+            "0",
+            "2",
+            "-1",
+            "100",
+            "-4",
+        ],
+    )
 )
 _INTEGERS = tuple(map(Fraction, (3, 2, 5, 1, 4, 0, 7, -1)))
 
@@ -80,8 +101,7 @@ class Witness:
 
 class Shown(NamedTuple):
     note: str
-    whole: bool
-    """Whether every hypothesis is covered."""
+    found: bool
 
 
 class Witnesses:
@@ -97,14 +117,14 @@ class Witnesses:
         claims = [claim for claim in statement.hypotheses if not is_analytic(claim)]
         notes = [
             "No witness covers exp, log and rpow, which the rationals lack."
-        ] * statement.fact.analytic
+        ] * statement.analytic
         if claims and (witness := self._witness(claims, hint)):
             witness.claims |= dict.fromkeys(claims)
             witness.roots |= {root: None for root in statement.roots if not is_analytic(root)}
             notes.insert(0, f"Witness: `{witness.name}`.")
         elif claims:
             return Shown("No witness: no rational point is known where the hypotheses hold.", False)
-        return Shown(" ".join(notes), not statement.fact.analytic)
+        return Shown(" ".join(notes), True)
 
     def _witness(self, claims: Sequence[Term], hint: Example) -> Witness | None:
         witness = next((each for each in self.found if _satisfies(each.example, claims)), None)

@@ -119,7 +119,7 @@ def verify(
     if lean.version:
         tell("Lean")
         export = lean_export(everything)
-        names = dict.fromkeys([*export.theorems.values(), *export.witness_theorems])
+        names = dict.fromkeys([*export.theorems.values(), *export.witnesses])
         run = run_lean(lean, export.text, names)
         answers[lean.name] = {step: run.accepts(name) for step, name in export.theorems.items()}
         complaints += [f"Lean: {error}" for error in run.errors]
