@@ -22,7 +22,7 @@ $\symfm{error-bound.P_star.1}$ and \symfm{results/error-bound.constraint}.
 \input{one}\input{two}
 \end{document}
 """
-FAULTS = re.compile(r"Overfull.*|.*multiply.defined.*|.*undefined.*|Missing character.*")
+FAULTS = re.compile(r"Overfull.*|Underfull .hbox.*10000.*|.*multiply.defined.*|.*undefined.*|Missing character.*")
 
 
 def make(derivations, name, style=None):
