@@ -48,7 +48,7 @@ def _shortened(polynomial: _Polynomial, position: int, count: int) -> _Polynomia
         plain = {(power, 0): coefficient for power, coefficient in group.items()}
         # In x^5 + (1-x)^5 the highest powers cancel, so one degree more is worth a try.
         forms = [plain, _homogeneous(group, max(group)), _homogeneous(group, max(group) + 1)]
-        for (own, other), coefficient in min(forms, key=_cost).items():
+        for (own, other), coefficient in min(forms, key=len).items():
             exponents = list(rest)
             exponents[position], exponents[count + position] = own, other
             found[tuple(exponents)] = coefficient
@@ -61,7 +61,3 @@ def _homogeneous(group: dict[int, Fraction], degree: int) -> dict[tuple[int, int
         for power in range(low, degree + 1):
             found[power, degree - power] += coefficient * comb(degree - low, power - low)
     return {powers: coefficient for powers, coefficient in found.items() if coefficient}
-
-
-def _cost(group: dict[tuple[int, int], Fraction]) -> tuple[int, int]:
-    return len(group), len(group) > 2 and sum(x < 0 for x in group.values())

@@ -47,11 +47,6 @@ def value_at(value: RationalFunction, point: Point) -> Fraction | None:
     return Fraction(int(quotient.p), int(quotient.q))
 
 
-def size(value: RationalFunction) -> int:
-    """The number of terms above and below the line."""
-    return len(value.numerator) + len(value.denominator)
-
-
 def odd_factors(value: RationalFunction) -> tuple[int, list[RationalFunction]]:
     """A sign and some polynomials whose product has the value's sign wherever that is not 0."""
     sign, found, field = 1, [], value.field
@@ -107,7 +102,7 @@ class Orthant:
     def where(self, polynomial: RationalFunction, strict: bool) -> Orthant | None:
         """The part where the polynomial is positive (or nonnegative), if that is an orthant too."""
         pulled = self._pulled_back(polynomial)
-        if not pulled or size(pulled) > _FACTORED_TERMS:
+        if not pulled or pulled.size > _FACTORED_TERMS:
             return None
         if max(pulled.degrees().values(), default=0) > _FACTORED_DEGREE:
             return None
@@ -173,7 +168,7 @@ class Orthant:
             dense = prod(
                 degrees.get(at, 0) + degree * reach.get(at, 0) + 1 for at in {*degrees, *reach}
             )
-            sparse = size(polynomial) * (degree + 1) ** (size(change.top) + size(change.bottom) - 4)
+            sparse = polynomial.size * (degree + 1) ** (change.top.size + change.bottom.size - 4)
             if min(dense, sparse) > MAX_TERMS:
                 return None
             polynomial = change.applied(polynomial, degree)

@@ -49,6 +49,8 @@ def read_csv(text: str) -> dict[str, Any]:
 
 def _with_names(rows: Rows) -> dict[str, Any]:
     """A square table that is no chain as it stands: it has names on two sides, or a mistake."""
+    if _is_number(corner := rows[0][0]) or (corner and len(rows) < 3):
+        return {"matrix": rows}
     columns, names = rows[0][1:], [row[0] for row in rows[1:]]
     for spelling in str, str.casefold:
         places = {spelling(name): at for at, name in enumerate(columns, start=1) if name}
@@ -102,7 +104,7 @@ def _without_captions(rows: Rows) -> Rows:
 
 
 def _without_gaps(rows: Rows) -> Rows:
-    """Drop the empty columns that are no part of the matrix, such as a separator at each line's end."""
+    """Drop the empty columns that are no part of the matrix, such as one after the last."""
     height, width = len(rows), len(rows[0])
     if (
         width == height + 1

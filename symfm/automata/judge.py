@@ -1,7 +1,7 @@
 """Comparisons over the whole range of the parameters, with case splits and a time limit.
 
 Sample points only guide or refute. A sign is accepted on an exact test of each factor's
-coefficients or, failing that, on z3's word, which `trusts` then records.
+coefficients or, failing that, on a certificate or on z3's word, which `trusts` then records.
 """
 
 from __future__ import annotations
@@ -15,7 +15,7 @@ from math import prod
 from typing import TYPE_CHECKING, Literal, TypeVar
 
 from symfm.algebra.field import RationalFunction
-from symfm.algebra.orthant import odd_factors, size, value_at
+from symfm.algebra.orthant import odd_factors, value_at
 from symfm.algebra.values import Value
 from symfm.automata.cases import Answer, Case, answer_from
 from symfm.automata.region import Region
@@ -30,6 +30,7 @@ MAX_CASES = 64
 MAX_TERMS = 20_000
 # In z3's own steps, so that the cases do not depend on the speed of the computer.
 _SIGN_EFFORT = 200_000
+_CERTIFICATE_SECONDS = 1.0
 
 T = TypeVar("T")
 Status = Literal["proved", "refuted", "unknown"]
@@ -165,11 +166,11 @@ class Judge:
             raise Undecided("out of time")
         zero = self.region.field.constant(0)
         left, right = zero + left, zero + right
-        if size(left) * size(right) > 500 * MAX_TERMS:
+        if left.size * right.size > 500 * MAX_TERMS:
             raise Undecided("the formulas are too long to compare")
         difference = left - right
         if difference not in self._factored:
-            if size(difference) > MAX_TERMS:
+            if difference.size > MAX_TERMS:
                 raise Undecided("the formulas are too long to compare")
             self._factored[difference] = odd_factors(difference)
         return self._factored[difference]
@@ -198,7 +199,9 @@ class Judge:
         facts = [condition.fact for condition in region.conditions]
         verdict = self._solver.decide(claim, facts, self._deadline - time.monotonic(), effort)
         if verdict.status == "proved":
-            self.trusts.add("z3")
+            seconds = min(_CERTIFICATE_SECONDS, (self._deadline - time.monotonic()) / 2)
+            if not (self.trusts or self._solver.certify(claim, facts, seconds)):
+                self.trusts.add("z3")
         elif time.monotonic() >= self._deadline:
             raise Undecided("out of time")
         return verdict

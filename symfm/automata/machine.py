@@ -10,6 +10,7 @@ from functools import cached_property
 from symfm.algebra.values import Value
 from symfm.automata.parameters import simplified
 from symfm.automata.region import Region
+from symfm.display import Displayed
 from symfm.markov.chain import Chain
 from symfm.terms.tree import Term
 
@@ -20,7 +21,7 @@ Row = Mapping[int, Value]
 
 
 @dataclass(frozen=True)
-class Machine:
+class Machine(Displayed):
     """A finite memory that moves on each observation, with the two hypotheses it is to tell apart.
 
     `laws` gives each symbol's chance under H0 and under H1, and `on[symbol][state]` the moves.
@@ -58,7 +59,7 @@ class Machine:
 
 
 @dataclass(frozen=True)
-class PlainChain:
+class PlainChain(Displayed):
     """A Markov chain with no hypotheses, and the range of its parameters."""
 
     chain: Chain

@@ -19,7 +19,6 @@ from symfm.algebra.orthant import (
     Orthant,
     Point,
     Signs,
-    size,
     times,
     value_at,
 )
@@ -212,7 +211,7 @@ def _sides(polynomial: RationalFunction) -> tuple[Term, Term]:
         offset, slope = polynomial.coefficients(position)
         return polynomial.field.generators[position], (-offset / slope).term()
     written = polynomial.term()
-    if size(polynomial) <= MAX_SHORTENED_TERMS:
+    if polynomial.size <= MAX_SHORTENED_TERMS:
         written = with_complements(written, polynomial.field)
     summands = written.terms if isinstance(written, Add) else (written,)
     left = total(x for x in summands if not isinstance(x, Neg))

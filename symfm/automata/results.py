@@ -10,13 +10,13 @@ from typing import Any, TypeAlias
 from symfm.algebra.complements import MAX_SHORTENED_TERMS, with_complements
 from symfm.algebra.enclosure import Enclosure
 from symfm.algebra.field import RationalFunction
-from symfm.algebra.orthant import size
 from symfm.algebra.values import Value, as_term
 from symfm.algebra.watch import Watch
 from symfm.automata.cases import Answer
 from symfm.automata.judge import Check, Status
 from symfm.automata.machine import Machine, PlainChain
 from symfm.automata.region import Region
+from symfm.display import Displayed
 from symfm.markov.chain import Chain
 from symfm.markov.laws import Law
 from symfm.terms.tree import Term
@@ -26,7 +26,7 @@ Quantity: TypeAlias = Value | Term
 
 
 def is_factored(value: Quantity) -> bool:
-    return isinstance(value, RationalFunction) and size(value) <= MAX_SHORTENED_TERMS
+    return isinstance(value, RationalFunction) and value.size <= MAX_SHORTENED_TERMS
 
 
 def readable(value: Quantity) -> Term:
@@ -102,7 +102,7 @@ class Limit:
 
 
 @dataclass(frozen=True, repr=False)
-class ChainAnalysis:
+class ChainAnalysis(Displayed):
     """`absorption` is the chance of ending in each recurrent class. It and `long_run` are None if
     they depend on a start that is not given; `absorption_from` then lists it by transient state.
     """
@@ -164,7 +164,7 @@ class Bounds:
 
 
 @dataclass(frozen=True, repr=False)
-class Analysis:
+class Analysis(Displayed):
     """Everything about a machine. An `Answer` is a plain value, or `Cases` where the formula
     depends on the parameters' values, or None where that could not be settled.
 

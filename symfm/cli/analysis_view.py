@@ -7,7 +7,6 @@ from collections.abc import Mapping, Sequence
 
 from symfm.algebra.enclosure import Enclosure
 from symfm.algebra.field import RationalFunction
-from symfm.algebra.orthant import size
 from symfm.automata.cases import Answer, Case, Cases, cases_of
 from symfm.automata.json_form import sides
 from symfm.automata.judge import Check
@@ -230,7 +229,7 @@ def _name_denominators(
     for column in columns.values():
         terms = {}
         for state, value in column.items():
-            if isinstance(value, RationalFunction) and size(value) <= MAX_SHOWN_TERMS:
+            if isinstance(value, RationalFunction) and value.size <= MAX_SHOWN_TERMS:
                 terms[state] = readable(value)
                 taken.update(str(x)[0] for x in value.field.generators)
         below = [term.denominator for term in terms.values() if isinstance(term, Div)]

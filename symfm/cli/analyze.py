@@ -141,9 +141,9 @@ def _makers(
     makers: dict[str, Callable[[Path], str | bytes]]
     makers = dict.fromkeys(_MACHINES, lambda path: machine_text(model, path.name))
     if endings.intersection(_DOCUMENTS):
-        from symfm.export.results import analysis_files
+        from symfm.export.results import result_files
 
-        makers.update(analysis_files(result, style))
+        makers.update(result_files(result, style))
     if ".lean" in endings:
         from symfm.export.lean_machine import lean_machine
 

@@ -8,7 +8,6 @@ from fractions import Fraction
 
 from symfm.algebra.enclosure import Enclosure
 from symfm.algebra.field import RationalFunction
-from symfm.algebra.orthant import size
 from symfm.algebra.reals import decimal_text
 from symfm.automata.results import Quantity, readable
 from symfm.cli import terminal
@@ -54,8 +53,8 @@ def cell(value: Quantity | Enclosure, digits: int = 20) -> str:
             tiny = not value.lower
             return f"{'<' if tiny else '≈'} {decimal_text(readable(value.upper))}"
         value = value.lower
-    if isinstance(value, RationalFunction) and size(value) > MAX_SHOWN_TERMS:
-        return f"({size(value):,} terms: see --json)"
+    if isinstance(value, RationalFunction) and value.size > MAX_SHOWN_TERMS:
+        return f"({value.size:,} terms: see --json)"
     term = readable(value)
     if free_symbols(term) and sum(1 for _ in subterms(term)) > 15 * MAX_SHOWN_TERMS:
         return "(a long formula: see --json)"

@@ -63,6 +63,15 @@ class Solver:
         Contradictory assumptions prove anything: `witness` tells whether they are. `effort` limits
         z3's count of its own steps, which unlike time is the same on every run.
         """
+        return self._asked(("decide", claim, tuple(assumptions), effort), seconds)
+
+    def certify(self, claim: Term, assumptions: Iterable[Term], seconds: float) -> bool:
+        """Whether symfm's own prover finds, in time, a certificate that the kernel accepts."""
+        return self._asked(("certify", claim, tuple(assumptions)), seconds).status == "proved"
+
+    def _asked(self, question: tuple[object, ...], seconds: float | None) -> Verdict:
+        if self._child and self._child.poll() is not None:
+            self.close()
         allowed = min(self.seconds_left, threading.TIMEOUT_MAX if seconds is None else seconds)
         if allowed <= 0:
             return _OUT_OF_TIME
@@ -74,7 +83,7 @@ class Solver:
         started = time.monotonic()
         try:
             alarm.start()
-            pickle.dump((claim, tuple(assumptions), effort), child.stdin)
+            pickle.dump(question, child.stdin)
             child.stdin.flush()
             verdict: Verdict = pickle.load(child.stdout)
         except (EOFError, OSError, pickle.UnpicklingError):

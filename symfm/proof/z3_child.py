@@ -20,10 +20,11 @@ from symfm.terms.walk import free_symbols, fresh, substitute
 
 MAX_MEGABYTES = 2_000
 
-Question: TypeAlias = tuple[Term, tuple[Term, ...], int | None]
+Question: TypeAlias = tuple[Any, ...]
+"""The name of a function below, and its arguments."""
 
 
-def answer(claim: Term, assumptions: tuple[Term, ...], effort: int | None) -> Verdict:
+def decide(claim: Term, assumptions: tuple[Term, ...], effort: int | None) -> Verdict:
     while isinstance(claim, ForAll):
         taken = free_symbols(claim).union(*map(free_symbols, assumptions))
         claim = substitute(claim.body, {claim.index: fresh(claim.index, taken)})
@@ -42,6 +43,18 @@ def answer(claim: Term, assumptions: tuple[Term, ...], effort: int | None) -> Ve
         for symbol, variable in sorted(translation.variables.items(), key=_by_name)
     }
     return _confirmed(claim, assumptions, values, translation.exact)
+
+
+def certify(claim: Term, assumptions: tuple[Term, ...]) -> Verdict:
+    from symfm import kernel
+    from symfm.proof.search.cone import MOST_EFFORT
+    from symfm.proof.search.facts import Fact
+    from symfm.proof.search.prover import Prover
+
+    theorem = Prover().attempt(claim, [Fact(kernel.assume(x)) for x in assumptions], MOST_EFFORT)
+    if theorem and kernel.same(theorem.claim, claim) and theorem.hypotheses <= set(assumptions):
+        return Verdict("proved")
+    return Verdict("unknown", reason="no certificate was found")
 
 
 def _by_name(pair: tuple[Sym, Any]) -> str:
@@ -111,7 +124,8 @@ def _serve() -> None:
     threading.Thread(target=_listen, args=(questions,), daemon=True).start()
     while True:
         try:
-            verdict = answer(*questions.get())
+            name, *arguments = questions.get()
+            verdict = (decide if name == "decide" else certify)(*arguments)
         except (z3.Z3Exception, SymfmError) as error:
             verdict = Verdict("unknown", reason=f"z3 failed: {error}")
         pickle.dump(verdict, sys.stdout.buffer)
