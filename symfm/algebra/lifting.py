@@ -5,8 +5,8 @@ Nothing here is trusted: the caller checks each candidate against the equations.
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from itertools import count
 from operator import mul
+from random import Random
 from typing import Any
 
 from flint import fmpz, fmpz_mat, nmod_mat
@@ -16,7 +16,8 @@ from symfm.algebra.ring import Element
 from symfm.algebra.watch import Watch
 
 PRIME_BITS = 58
-MARGIN_BITS = 40
+MARGIN_BITS = 20
+PROBES = 4
 FILLED = 0.1
 
 Rows = Sequence[tuple[list[int], list[int]]]
@@ -24,7 +25,7 @@ Rows = Sequence[tuple[list[int], list[int]]]
 
 
 def lift(equations: Equations, free: int, watch: Watch) -> Iterator[dict[int, Element]]:
-    """Likely integer solutions of a nonsingular system; the last is certain."""
+    """Likely integer solutions of a nonsingular system, from more and more digits."""
     core = list(equations)
     place = {unknown: at for at, unknown in enumerate(core)}
     rows = [
@@ -38,24 +39,21 @@ def lift(equations: Equations, free: int, watch: Watch) -> Iterator[dict[int, El
     watch.tick("solving", 0, 1)
     prime, inverse = _inverse(rows)
     times = _multiplier(rows)
-    digits: list[Any] = []
-    # One combination of the unknowns shows cheaply when there are digits enough for all of them.
-    probe, modulus, attempt = fmpz(0), fmpz(1), 2
-    most = 2 * (hadamard + 2 * len(core).bit_length() + MARGIN_BITS) // (PRIME_BITS - 1) + 1
-    while len(digits) < most:
-        watch.tick("solving modulo a prime", len(digits), most)
-        column = nmod_mat(len(core), 1, [rest % prime for rest in residual], prime)
-        digit = list(map(int, (inverse * column).entries()))
-        residual = [(a - b) // prime for a, b in zip(residual, times(digit), strict=True)]
-        digits.append(fmpz_mat(len(core), 1, digit))
-        probe += sum(map(mul, digit, count(1))) * modulus
-        modulus *= prime
-        if len(digits) in (attempt, most):
-            attempt += attempt // 16 + 1
-            if (bottom := _denominator(probe, modulus)) and (
-                tops := _numerators(_joined(digits, prime).entries(), bottom, modulus)
-            ):
-                yield dict(zip([free, *core], tops, strict=True))
+    expansion, modulus, rng = fmpz_mat(len(core), 1), fmpz(1), Random(0)
+    done, most = 0, 2 * hadamard // PRIME_BITS
+    while done < 2 * most + 50:
+        digits = []
+        for _ in range(done // 8 + 4):
+            watch.tick("solving modulo a prime", done, max(most, done + 1))
+            column = nmod_mat(len(core), 1, [rest % prime for rest in residual], prime)
+            digit = list(map(int, (inverse * column).entries()))
+            residual = [(a - b) // prime for a, b in zip(residual, times(digit), strict=True)]
+            digits.append(fmpz_mat(len(core), 1, digit))
+            done += 1
+        expansion += _joined(digits, prime) * modulus
+        modulus *= fmpz(prime) ** len(digits)
+        if solution := _reconstructed(expansion, modulus, rng):
+            yield dict(zip([free, *core], solution, strict=True))
 
 
 def _multiplier(rows: Rows) -> Callable[[list[int]], list[int]]:
@@ -89,25 +87,22 @@ def _joined(digits: Sequence[Any], prime: int) -> Any:
     return _joined(digits[:half], prime) + _joined(digits[half:], prime) * fmpz(prime) ** half
 
 
-def _denominator(residue: Element, modulus: Element) -> Element | None:
-    """The denominator of a fraction with this residue that is too small to be a coincidence."""
-    (top, bottom), _ = fmpz_mat([[modulus, 0], [residue % modulus, 1]]).lll().tolist()
-    if 2 * max(top.bit_length(), bottom.bit_length()) + MARGIN_BITS > modulus.bit_length():
-        return None
-    return abs(bottom)
+def _reconstructed(residues: Any, modulus: Element, rng: Random) -> list[Element] | None:
+    """A denominator and then numerators with these residues, if all are too small to be chance.
 
-
-def _numerators(
-    residues: Sequence[Element], bottom: Element, modulus: Element
-) -> list[Element] | None:
-    """A common denominator, which is a multiple of `bottom`, and then the numerators over it."""
-    tops, half = [bottom], modulus // 2
-    for residue in residues:
-        top = (residue * tops[0] + half) % modulus - half
-        if top.bit_length() + MARGIN_BITS > modulus.bit_length():
-            if not (factor := _denominator(top, modulus)):
-                return None
-            tops = [earlier * factor for earlier in tops]
-            top = (top * factor + half) % modulus - half
-        tops.append(top)
-    return tops
+    One fraction shows only when the modulus is twice as long as its denominator. A short vector in
+    the lattice of k mixtures of the fractions shows at 1 + 1/k times that length.
+    """
+    size = residues.nrows()
+    mixtures = fmpz_mat(PROBES, size, list(rng.randbytes(PROBES * size))) * residues
+    lattice = fmpz_mat(PROBES + 1, PROBES + 1)
+    lattice[0, 0] = 1
+    for at, mixture in enumerate(mixtures.entries(), 1):
+        lattice[0, at], lattice[at, at] = mixture % modulus, modulus
+    bottom, half = abs(lattice.lll()[0, 0]), modulus // 2
+    found, longest = [], modulus.bit_length() * PROBES // (PROBES + 1) - MARGIN_BITS
+    for residue in [1, *residues.entries()]:
+        found.append((residue * bottom + half) % modulus - half)
+        if found[-1].bit_length() > longest:
+            return None
+    return found

@@ -21,7 +21,7 @@ MAX_AXIS = 4096
 MAX_GRID_VALUES = 20_000_000
 MAX_POLYNOMIAL_UPDATES = 5_000_000
 NUMPY_IMPORT_SECONDS = 0.05
-DENSE_SHARE = 0.1
+DENSE_SHARE = 0.15
 """Updates, for each unknown that is left, past which a pivot costs more than it saves."""
 
 Vector = dict[int, Element]

@@ -20,6 +20,9 @@ class Pivot(NamedTuple):
 def pivots(pattern: Mapping[int, Collection[int]]) -> Iterator[Pivot]:
     """Markowitz's order: always the pivot that changes the fewest entries.
 
+    An equation that has been through many rounds has long entries, and waits. So a ring is halved
+    again and again, rather than rolled up from one end.
+
     `pattern[j]` lists the unknowns in equation j, which is the one that eliminates unknown j.
     """
     others = {own: set(unknowns) - {own} for own, unknowns in pattern.items()}
@@ -28,21 +31,28 @@ def pivots(pattern: Mapping[int, Collection[int]]) -> Iterator[Pivot]:
         for unknown in unknowns:
             if unknown in users:
                 users[unknown].add(own)
-    queue = [(len(others[own]) * len(users[own]), own) for own in others]
+    rounds = dict.fromkeys(others, 0)
+
+    def rank(own: int) -> tuple[int, int, int]:
+        wait = min(rounds[own] // 4, 3) if len(others[own]) > 1 else 0
+        return len(others[own]) * len(users[own]) + wait, rounds[own], own
+
+    queue = list(map(rank, others))
     heapify(queue)
     while others:
-        cost, own = heappop(queue)
-        if own not in others or cost != len(others[own]) * len(users[own]):
+        own = (best := heappop(queue))[-1]
+        if own not in others or best != rank(own):
             continue
         pivot = Pivot(own, others.pop(own), users.pop(own))
         yield pivot
         for user in pivot.users:
             others[user] |= pivot.others
             others[user] -= {own, user}
+            rounds[user] = max(rounds[user], rounds[own] + 1)
         for unknown in pivot.others:
             if unknown in users:
                 users[unknown] |= pivot.users
                 users[unknown] -= {own, unknown}
         for changed in pivot.users | pivot.others:
             if changed in others:
-                heappush(queue, (len(others[changed]) * len(users[changed]), changed))
+                heappush(queue, rank(changed))

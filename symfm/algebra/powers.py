@@ -1,11 +1,11 @@
-"""A row vector times a high power of a matrix, all of nonnegative rationals."""
+"""A law times a high power of a stochastic matrix, all of rationals."""
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from math import lcm
 from typing import Any, TypeAlias
 
-from flint import arb, arb_mat, fmpz, fmpz_mat
+from flint import arb, arb_mat, ctx, fmpz, fmpz_mat
 
 from symfm.algebra.balls import Ball, ball
 from symfm.algebra.ring import Ring
@@ -20,6 +20,7 @@ MAX_WORK = 2_000_000_000
 """Work is counted in the multiply-adds of a Python loop, about ten million to a second."""
 DENSE_GAIN = 40
 """How many of a matrix product's multiply-adds cost as much as one of those."""
+SMALL = 24
 
 Rows: TypeAlias = Sequence[Mapping[int, Any]]
 Vector: TypeAlias = Mapping[int, Any]
@@ -99,6 +100,26 @@ def _power(
         if left % 2:
             product = product * square
         square, left = square * square, left // 2
+        if matrix is arb_mat and size > SMALL and (law := _settled(square, steps)):
+            return law
     for _ in range(left):
         product = product * square
     return list(product.entries())
+
+
+def _settled(power: Any, steps: int) -> list[Ball] | None:
+    """Balls around each column, if they are as narrow as taking all the steps would leave them.
+
+    Every later law is an average of this power's rows, so it lies in those balls.
+    """
+    size = power.nrows()
+    wanted = ctx.prec - steps.bit_length() - size.bit_length() - 4
+    negligible = arb(2) ** (-30 * ctx.prec)
+    hulls = []
+    for to in range(size):
+        column = [power[at, to] for at in range(size)]
+        hull = min(x.lower() for x in column).union(max(x.upper() for x in column))
+        if not (hull.rel_accuracy_bits() >= wanted or hull < negligible):
+            return None
+        hulls.append(hull)
+    return hulls

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import numbers
-import re
 from collections.abc import Iterable
 from fractions import Fraction
 from typing import Any, NamedTuple, TypeAlias, cast
@@ -16,8 +15,6 @@ from symfm.terms.tree import Sym
 Value: TypeAlias = Fraction | RationalFunction
 Element: TypeAlias = Any
 """A flint integer or integer polynomial. Both have `gcd`, and `/` is exact division."""
-
-_ONE_FACTOR = re.compile(r"[\w^]+")
 
 
 class _Coprime(NamedTuple):
@@ -110,4 +107,4 @@ def over(top: str, bottom: str) -> str:
         return top
     if " " in top:
         top = f"({top})"
-    return f"{top}/{bottom}" if _ONE_FACTOR.fullmatch(bottom) else f"{top}/({bottom})"
+    return f"{top}/({bottom})" if " " in bottom or "*" in bottom else f"{top}/{bottom}"

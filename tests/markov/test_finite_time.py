@@ -103,3 +103,15 @@ def test_a_start_is_needed():
 def test_too_much_work_is_refused(chain_of, seeded):
     with pytest.raises(Undecided, match="limit"):
         law_after(chain_of(seeded.irred(5000)), 10**18)
+
+
+@pytest.mark.parametrize("steps", [10**3, 10**5, 10**18])
+def test_settling_early_changes_no_digit(chain_of, seeded, monkeypatch, steps):
+    rows = [*seeded.irred(30), {30: "9/10", 0: "1/10"}]
+    chain = chain_of(rows, start=30)
+    monkeypatch.setattr(powers, "MAX_EXACT_WORK", -1)
+    early = law_after(chain, steps)
+    monkeypatch.setattr(powers, "SMALL", chain.size)
+    for first, second in zip(early, law_after(chain, steps), strict=True):
+        assert max(first.lower, second.lower) <= min(first.upper, second.upper)
+        assert is_tight(first) or first.bounds() == ("0", "1e-1000")

@@ -229,3 +229,10 @@ def test_a_watch_limits_reports_and_cancels(chain_of, seeded):
 
     with pytest.raises(KeyboardInterrupt):
         solve(chain, Watch(interrupt))
+
+
+def test_a_biased_ring_keeps_its_numbers_short(chain_of, monkeypatch):
+    size = 4000
+    monkeypatch.setattr(elimination, "MAX_BITS", 500 * size)
+    rows = [{(at + 1) % size: "1/2", (at - 1) % size: "1/3", at: "1/6"} for at in range(size)]
+    assert set(solve(chain_of(rows)).long_run.values()) == {Fraction(1, size)}
