@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from decimal import ROUND_CEILING, ROUND_FLOOR
 from fractions import Fraction
+from functools import partial
 from math import ceil, floor
 
 from symfm.algebra.reals import compare, rounded
 from symfm.algebra.surds import lowest_terms, written_rational
-from symfm.automata.extremes import Extreme, Span
+from symfm.automata.extremes import Span
 from symfm.automata.observations import Named
 from symfm.automata.optimum import optimum_formulas
 from symfm.automata.problem import Alphabet
@@ -23,6 +25,10 @@ MAX_POISSON_MEAN = 100_000
 
 _RUNGS_PER_DOUBLING = 8
 _NEVER = Fraction(0), Fraction(0)
+_TOO_RARE = f"a chance under 1e-{RAREST_EXPONENT}"
+
+Plan = Callable[[int], tuple[Span, Span]]
+"""The sets H and T, which close in on the extremes of the ratio as a rung grows."""
 
 
 @dataclass(frozen=True)
@@ -44,17 +50,20 @@ class ObservationSets:
 
 
 def decisive_set(bound: Bound, digits: int) -> ObservationSets:
-    """The set that is possible under one hypothesis only."""
-    largest, smallest = bound.extremes.largest, bound.extremes.smallest
-    rules_out_h1 = bool(largest and largest.is_decisive)
-    span = _span(largest if rules_out_h1 else smallest)
-    law = _laws(bound)[0 if rules_out_h1 else 1]
-    if _too_rare(law, span):
-        raise InputError(f"{span.describe(law.counts)} has a chance under 1e-{RAREST_EXPONENT}")
-    chance = _chance(law, span, digits, ROUND_FLOOR)
-    if rules_out_h1:
-        return ObservationSets({"H": span}, Steps((chance, Fraction(0)), _NEVER))
-    return ObservationSets({"T": span}, Steps(_NEVER, (Fraction(0), chance)))
+    """The likeliest interval that is possible under one hypothesis only."""
+    laws, found = _laws(bound), []
+    for hypothesis, law in enumerate(laws):
+        lower, upper = laws[1 - hypothesis].support
+        for ends in {(None, lower), (upper, None)} - {(None, None)}:
+            if not _too_rare(law, span := Span.between(*ends)):
+                chance = _chance(law, span, digits, ROUND_FLOOR)
+                found.append((chance, -hypothesis, ends[0] is None, span))
+    if not found:
+        raise InputError(f"the observations that rule a hypothesis out have {_TOO_RARE}")
+    chance, under_h1, _, span = max(found, key=lambda each: each[:3])
+    if under_h1:
+        return ObservationSets({"T": span}, Steps(_NEVER, (Fraction(0), chance)))
+    return ObservationSets({"H": span}, Steps((chance, Fraction(0)), _NEVER))
 
 
 def observation_sets(bound: Bound, allowance: Fraction) -> ObservationSets:
@@ -69,8 +78,7 @@ def observation_sets(bound: Bound, allowance: Fraction) -> ObservationSets:
             return least
         return _chance(law, span, digits, ROUND_CEILING)
 
-    def sets(rung: int) -> ObservationSets | None:
-        up, down = _spans(bound, rung)
+    def sets(up: Span, down: Span) -> ObservationSets | None:
         if _too_rare(laws[0], up) or _too_rare(laws[1], down):
             return None
         up0 = _chance(laws[0], up, digits, ROUND_FLOOR)
@@ -80,59 +88,81 @@ def observation_sets(bound: Bound, allowance: Fraction) -> ObservationSets:
         down0 = min(misleading(laws[0], down, down1), 1 - up0)
         return ObservationSets({"H": up, "T": down}, Steps((up0, up1), (down0, down1)))
 
-    def far_enough(rung: int) -> bool:
-        if not _disjoint(*_spans(bound, rung)):
+    def far_enough(plan: Plan, rung: int) -> bool:
+        if not _disjoint(*plan(rung)):
             return False
-        if (found := sets(rung)) is None:
+        if (found := sets(*plan(rung))) is None:
             return True
-        best = optimum_formulas(
-            number(found.steps.gamma), bound.states, number(bound.problem.prior)
-        )
-        return compare(best.error, most) <= 0
+        if found.steps.gamma <= 1:
+            return False
+        gamma, prior = number(found.steps.gamma), number(bound.problem.prior)
+        return compare(optimum_formulas(gamma, bound.states, prior).error, most) <= 0
 
-    if found := sets(first_rung(far_enough)):
-        return found
+    tried = (sets(*plan(first_rung(partial(far_enough, plan)))) for plan in _plans(bound))
+    if usable := [found for found in tried if found]:
+        return max(usable, key=lambda found: min(found.steps.up[0], found.steps.down[1]))
     raise InputError(
-        f"the machine would wait for observations with a chance under 1e-{RAREST_EXPONENT}: "
+        f"the machine would wait for observations that have {_TOO_RARE}: "
         "allow more states or a larger epsilon"
     )
 
 
-def _spans(bound: Bound, rung: int) -> tuple[Span, Span]:
-    """The sets H and T, which close in on the extremes as the rung grows."""
-    largest, smallest, laws = bound.extremes.largest, bound.extremes.smallest, _laws(bound)
-    if isinstance(bound.gamma, Infinity):
-        # If only one tail makes γ infinite, it is measured from the law that is thin there,
-        # and all the rest of the line serves as the other set.
-        if not (smallest and smallest.is_unbounded):
-            return (up := _around(laws[1:], largest, rung)), _rest(up)
-        if not (largest and largest.is_unbounded):
-            return _rest(down := _around(laws[:1], smallest, rung)), down
-    return _around(laws, largest, rung), _around(laws, smallest, rung)
+def _plans(bound: Bound) -> list[Plan]:
+    laws, ends = _laws(bound), (bound.extremes.largest, bound.extremes.smallest)
+    if not isinstance(bound.gamma, Infinity):
+        up, down = (end.place for end in ends if end and isinstance(end.place, Span))
+        return [lambda rung: (_near(laws, up, rung), _near(laws, down, rung))]
+
+    # A tail makes γ infinite, but the ratio may be ample much sooner in the other tail, or the
+    # other way round. So each is tried, against the opposite tail and against all the rest.
+    def two_tails(side: int, rung: int) -> tuple[Span, Span]:
+        return _tail(laws, side, rung), _tail(laws, -side, rung)
+
+    def tail_up(side: int, rung: int) -> tuple[Span, Span]:
+        return (up := _tail(laws[1:], side, rung)), _rest(up)
+
+    def tail_down(side: int, rung: int) -> tuple[Span, Span]:
+        return _rest(down := _tail(laws[:1], side, rung)), down
+
+    return [partial(plan, side) for plan in (two_tails, tail_up, tail_down) for side in (1, -1)]
 
 
-def _around(laws: list[Named], extreme: Extreme | None, rung: int) -> Span:
-    span = _span(extreme)
-    if span.lower != span.upper:
-        return span
-    doublings, part = divmod(rung - 1, _RUNGS_PER_DOUBLING)
-    reach = Fraction(2) ** (doublings - 3) * (1 + Fraction(part, _RUNGS_PER_DOUBLING))
+def _near(laws: list[Named], place: Span, rung: int) -> Span:
+    """A set on which the ratio is near the finite extreme that it has at the place."""
+    if place.lower != place.upper:
+        return place
     centres, scales = zip(*(law.bulk for law in laws), strict=True)
-    if span.lower in (Infinity(), Neg(Infinity())):
-        centre, distance = sum(centres) / len(laws), min(scales) * reach
-        grid = Fraction(1) if laws[0].counts else _power_of_ten(distance / 10)
-        if extreme and not extreme.is_unbounded and laws[0].family != "cauchy":
-            # In exponential tails the ratio is within 1/reach of its limit after log(reach) scales.
-            distance = max(centres) - centre + min(scales) * Fraction(rung, _RUNGS_PER_DOUBLING)
-            grid = _power_of_ten(min(scales) / 10)
-        if isinstance(span.lower, Infinity):
-            return Span.between(ceil((centre + distance) / grid) * grid, None)
-        return Span.between(None, floor((centre - distance) / grid) * grid)
-    radius = (max(scales) + abs(centres[0] - centres[1])) / reach
+    if side := {Infinity(): 1, Neg(Infinity()): -1}.get(place.lower):
+        if laws[0].family == "cauchy":
+            return _tail(laws, side, rung)
+        # In exponential tails the ratio is within 1/reach of its limit after log(reach) scales.
+        edge = max(centres) if side > 0 else min(centres)
+        distance = min(scales) * Fraction(rung, _RUNGS_PER_DOUBLING)
+        return _beyond(edge + side * distance, side, _power_of_ten(min(scales) / 10))
+    radius = (max(scales) + abs(centres[0] - centres[1])) / _reach(rung)
     grid = _power_of_ten(radius / 10)
-    digits = 3 + max(0, rounded(span.lower / grid, 1).adjusted())
-    point = Fraction(rounded(span.lower, digits))
-    return Span.between(*(round((point + side) / grid) * grid for side in (-radius, radius)))
+    digits = 3 + max(0, rounded(place.lower / grid, 1).adjusted())
+    point = Fraction(rounded(place.lower, digits))
+    return Span.between(*(round((point + way) / grid) * grid for way in (-radius, radius)))
+
+
+def _tail(laws: list[Named], side: int, rung: int) -> Span:
+    """The observations far to the right (1) or the left (−1) of the laws' bulk."""
+    centres, scales = zip(*(law.bulk for law in laws), strict=True)
+    distance = min(scales) * _reach(rung)
+    grid = Fraction(1) if laws[0].counts else _power_of_ten(distance / 10)
+    return _beyond(sum(centres) / len(laws) + side * distance, side, grid)
+
+
+def _beyond(edge: Fraction, side: int, grid: Fraction) -> Span:
+    if side > 0:
+        return Span.between(ceil(edge / grid) * grid, None)
+    return Span.between(None, floor(edge / grid) * grid)
+
+
+def _reach(rung: int) -> Fraction:
+    doublings, part = divmod(rung - 1, _RUNGS_PER_DOUBLING)
+    return Fraction(2) ** (doublings - 3) * (1 + Fraction(part, _RUNGS_PER_DOUBLING))
 
 
 def _rest(tail: Span) -> Span:
@@ -165,9 +195,3 @@ def _laws(bound: Bound) -> list[Named]:
     if any(law.family == "poisson" and law.parameters[0] > MAX_POISSON_MEAN for law in laws):
         raise InputError(f"a Poisson mean is past the limit of {MAX_POISSON_MEAN:,} for a design")
     return laws
-
-
-def _span(extreme: Extreme | None) -> Span:
-    if extreme is None or not isinstance(extreme.place, Span):
-        raise ValueError("this extreme has no place on the line")
-    return extreme.place

@@ -118,11 +118,13 @@ def test_the_error_on_the_true_laws_is_no_more_than_is_reported(h0, h1, peers, s
         ("normal(0,1)", "normal(1000,1)"),
         ("normal(0,1e-50)", "normal(1,1)"),
         ("laplace(0,1)", "laplace(5000,1)"),
+        ("uniform(1,3)", "normal(25,1/10)"),
+        ("poisson(2)", "geometric(0.99)"),
     ],
 )
 def test_laws_far_apart_give_a_short_fast_machine(h0, h1):
     design = epsilon_design(Problem.of(h0, h1), 2, "1e-3")
-    assert max(design.escape_times) < 10**5
+    assert max(filter(None, design.escape_times)) < 10**5
     assert all(len(str(chance)) < 50 for law in design.machine.laws for chance in law.values())
 
 
