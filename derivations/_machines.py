@@ -57,7 +57,12 @@ def counter(up: str, down: str) -> list[list[str]]:
     return [[down, up, "0"], [down, "0", up], ["0", down, up]]
 
 
-def machine(d: Page) -> Machine:
+_HEADS, _TAILS, _NEVER = [1, 0], [0, 1], [0, 0]
+COUNTER_RULE = [[_TAILS, _HEADS, _NEVER], [_TAILS, _NEVER, _HEADS], [_NEVER, _TAILS, _HEADS]]
+LAST_TOSS_RULE = [[_TAILS, _HEADS], [_TAILS, _HEADS]]
+
+
+def machine(d: Page, example: list[list[list[int]]] = COUNTER_RULE) -> Machine:
     """Any machine with m states, on observations that take M values."""
     d.integers("M")
     d.functions("f0", "f1", "T")
@@ -65,9 +70,7 @@ def machine(d: Page) -> Machine:
     d.symbol("T", "the chance of a move, given the observation")
     for h in HYPOTHESES:
         d.symbol(f"f{h}", f"the chance of an observation under $H{h}$", latex=f"f^{{{h}}}")
-    up, down, never = [1, 0], [0, 1], [0, 0]
-    d.example(M=2, f0=["3/4", "1/4"], f1=["1/4", "3/4"])
-    d.example(T=[[down, up, never], [down, never, up], [never, down, up]])
+    d.example(M=2, f0=["3/4", "1/4"], f1=["1/4", "3/4"], T=example)
     return Machine(
         laws=[
             d.assume(f"sum(f{h}(x), x, 1, M) = 1", f"the law of an observation under $H{h}$")
@@ -146,3 +149,75 @@ def cut_flows(d: Page) -> None:
         flow = f"mu{h}(j)*P{h}(j, k)"
         d.let(f"up{h}(a, b)", f"sum(sum({flow}, k, t + 1, m), j, a, b)")
         d.let(f"down{h}(a, b)", f"sum(sum({flow}, k, 1, t), j, a, b)")
+
+
+@dataclass(frozen=True)
+class Errors:
+    laws: list[Step]
+    alpha: Step
+    beta: Step
+
+
+@dataclass(frozen=True)
+class BestPoint:
+    alpha: Step
+    error: Step
+    boundary: Step
+
+
+def regular_priors(d: Page) -> BestPoint:
+    """Priors that a machine can overturn, and the errors at which Theorem 2 is an equality."""
+    d.symbol("pi0", "the prior chance of $H0$")
+    d.symbol("pi1", "the prior chance of $H1$")
+    d.symbol("alpha", "the long-run chance of error under $H0$")
+    d.symbol("beta", "the long-run chance of error under $H1$")
+    d.symbol("alpha_star", "the chance of error under $H0$ at the bound")
+    d.symbol("beta_star", "the chance of error under $H1$ at the bound")
+    d.symbol("P_star", "the greatest lower bound on the error")
+    d.let("G", "gamma^(m - 1)")
+    d.let("P_e", "pi0*alpha + pi1*beta")
+    d.example(pi0="1/2", pi1="1/2", alpha_star="1/10", beta_star="1/10", P_star="1/10")
+    d.assume("m >= 2 and gamma > 1 and 0 < pi0 < 1 and pi1 = 1 - pi0")
+    d.assume("pi0*G > pi1 and pi1*G > pi0", "the regular case")
+    alpha = d.assume("alpha_star = (sqrt(pi1*G/pi0) - 1)/(G - 1)", "as in Theorem 2")
+    beta = d.assume("beta_star = (G/sqrt(pi1*G/pi0) - 1)/(G - 1)")
+    error = d.assume("P_star = (2*pi0*sqrt(pi1*G/pi0) - 1)/(G - 1)")
+    d.show("G > 1 and 0 < alpha_star < 1", by=alpha, keep=True)
+    boundary = d.show(
+        "G*alpha_star*beta_star = (1 - alpha_star)*(1 - beta_star)"
+        " and pi0*alpha_star + pi1*beta_star = P_star",
+        "the best point lies on the boundary",
+        by=[alpha, beta, error],
+    )
+    return BestPoint(alpha, error, boundary)
+
+
+def errors(d: Page) -> Errors:
+    """Any rule for deciding, and its two long-run chances of error."""
+    d.functions("d")
+    d.symbol("d", "the chance that a state decides for $H1$")
+    d.example(d=[1, "1/2", 0], alpha="5/26", beta="5/26")
+    d.assume("forall j in 1..m: mu0(j) >= 0 and mu1(j) >= 0")
+    d.assume("forall j in 1..m: 0 <= d(j) <= 1", "state $j$ decides for $H1$ with this chance")
+    return Errors(
+        laws=[d.assume(f"sum(mu{h}(j), j, 1, m) = 1") for h in HYPOTHESES],
+        alpha=d.assume("sum(d(j)*mu0(j), j, 1, m) = alpha", "this defines $alpha$"),
+        beta=d.assume("sum((1 - d(j))*mu1(j), j, 1, m) = beta", "this defines $beta$"),
+    )
+
+
+def slack(d: Page) -> None:
+    """How far (21) and (22) are from equality."""
+    d.symbol("U", "the slack in the bound on $alpha$")
+    d.symbol("W", "the slack in the bound on $beta$")
+    d.define("U", "alpha - L(1)*(1 - beta)", "the slack in (21)")
+    d.define("W", "L(1)*G*beta - (1 - alpha)", "the slack in (22)")
+
+
+def up_and_down(d: Page) -> None:
+    """The chances of the observations that move a counter."""
+    for h in HYPOTHESES:
+        d.symbol(f"p{h}", f"the chance of an observation that moves up, under $H{h}$")
+        d.symbol(f"q{h}", f"the chance of an observation that moves down, under $H{h}$")
+    d.example(p0="3/4", q0="1/4", p1="1/4", q1="3/4")
+    d.assume("p0 > 0 and q0 > 0 and p1 > 0 and q1 > 0")

@@ -33,7 +33,7 @@ def expected_visits(d: Page, chains: Chains) -> Visits:
     total = d.assume("sum(v0(j), j, 1, t) = V", "this defines $V$")
     d.assume("forall j in 1..t: v1(j) > 0 and K(j) > 0", "each of these states can be reached")
     ratios = d.assume("forall j in 1..t: v0(j) = K(j)*v1(j)", "this defines $K(j)$")
-    ordered = d.assume("forall j in 1..t, k in j..t: K(j) <= K(k)", "number them in this order")
+    d.assume("forall j in 1..t, k in j..t: K(j) <= K(k)", "number them in this order")
     d.let("inward(c)", "sum(sum(P1(j, k), k, 1, c), j, c + 1, t)")
     reached = d.assume(
         "forall c in 1..t: sum(s(k), k, 1, c) + inward(c) > 0",

@@ -36,6 +36,7 @@ def nonergodic_spread(d: Page) -> None:
         """The states of a finite chain fall into transient ones and closed recurrent classes, and
         the chain ends in one of the classes. By Lemma 1 both hypotheses allow the same moves, so
         they have the same classes.""",
+        covers="H69:Appendix I",
     )
     d.cite(
         "long-run-laws",
@@ -212,14 +213,12 @@ def _two_classes(
 
 
 def _tightness(d: Page) -> None:
-    for h in HYPOTHESES:
-        d.symbol(f"p{h}", f"the chance of a move up under $H{h}$")
-        d.symbol(f"q{h}", f"the chance of a move down under $H{h}$")
     with d.section("The bound is reached"):
         d.remark("Take a counter on the states 1 to $m - 1$, and let state $m$ lead into it.")
-        d.example(p0="3/4", q0="1/4", p1="1/4", q1="3/4", mu0=["1/4", "3/4"], mu1=["3/4", "1/4"])
+        given.up_and_down(d)
+        d.example(mu0=["1/4", "3/4"], mu1=["3/4", "1/4"])
         d.example(P0=[["1/4", "3/4"]] * 2, P1=[["3/4", "1/4"]] * 2)
-        d.assume("m >= 2 and p1 > 0 and q1 > 0 and mu0(1) > 0 and mu1(1) > 0")
+        d.assume("m >= 2 and mu0(1) > 0 and mu1(1) > 0")
         d.assume("p0 = l_max*p1 and q0 = l_min*q1", "it moves on the most telling observations")
         laws = [_counter_law(d, h) for h in HYPOTHESES]
         d.theorem(

@@ -20,11 +20,6 @@ def spread_bound(d: Page) -> None:
         coins but never looks at the time, and each state names a hypothesis.""",
         covers="H69:2",
     )
-    d.remark(
-        """This rules out a running sum of the observations, which takes unboundedly many values,
-        and any rule that changes with time, which needs a clock.""",
-        covers=["H69:1", "H69:7"],
-    )
     d.cite(
         "finite-alphabets",
         """Observations take finitely many values here. For general measures, read each sum over
