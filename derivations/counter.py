@@ -134,7 +134,8 @@ def counter(d: Page) -> None:
             parts = d.law("sum_split", {"f(i)": "r^(i - 1)"}, a=2, b="m - 1", c="t")
             near = d.theorem(
                 "Its limit as the traps close",
-                "-delta*S(2, m - 1) <= sum(mu(i), i, 1, t) - k/(k + r^(m - 1)) <= delta*S(2, m - 1)",
+                "-delta*S(2, m - 1) <= sum(mu(i), i, 1, t) - k/(k + r^(m - 1))"
+                " <= delta*S(2, m - 1)",
                 "the inner states weigh at most this much",
                 by=[mass, parts, signs],
                 name="limit",
@@ -221,8 +222,8 @@ def counter(d: Page) -> None:
         d.let("r", "p/q")
         d.example(w=[1, "1/4", 0])
         d.remark(
-            "At $delta = 0$ both ends absorb. On $2*h + 1$ states let $w(i)$ be the chance of ending in"
-            " state 1 from state $i$."
+            "At $delta = 0$ both ends absorb. On $2*h + 1$ states let $w(i)$ be the chance of"
+            " ending in state 1 from state $i$."
         )
         d.cite("first-step equations", "Absorption chances satisfy the first-step equations.")
         walls = d.assume("w(1) = 1 and w(2*h + 1) = 0")

@@ -3,7 +3,16 @@
 from symfm import Page, derivation
 from symfm.proof.calculus import minimise
 
+from . import _machines as given
+
 BOUNDARY = "1 - alpha - beta + alpha*beta*(1 - G)"
+BAND = "forall i in 1..m: k*mu1(i) <= mu0(i) <= k*G*mu1(i)"
+LAWS = "sum(mu0(i), i, 1, m) = 1 and sum(mu1(i), i, 1, m) = 1"
+REGULAR = (
+    "0 < pi0 < 1 and G > pi0/pi1 and G > pi1/pi0"
+    " -> pi0*alpha + pi1*beta >= (2*sqrt(pi0*pi1*G) - 1)/(G - 1)"
+)
+DEGENERATE = "pi0*G <= pi1 or pi1*G <= pi0 -> pi0*alpha + pi1*beta >= min(pi0, pi1)"
 SQUARE = ["0 <= alpha <= 1", "0 <= beta <= 1"]
 
 
@@ -11,6 +20,7 @@ SQUARE = ["0 <= alpha <= 1", "0 <= beta <= 1"]
 def error_bound(d: Page) -> None:
     """A spread of at most $gamma^(m - 1)$ ties the two error chances together. The least Bayes
     error that this allows is $P_star$, and no machine with $m$ states does better."""
+    spread = d.use("spread-bound")
     d.integers("m")
     d.functions("mu0", "mu1", "d")
     d.parameters("gamma", "m", "pi0")
@@ -30,15 +40,11 @@ def error_bound(d: Page) -> None:
 
     with d.section("From the spread to a constraint"):
         d.example(k="1/9", mu0=["1/13", "3/13", "9/13"], mu1=["9/13", "3/13", "1/13"], d=[1, 1, 0])
-        laws = d.assume("sum(mu0(i), i, 1, m) = 1 and sum(mu1(i), i, 1, m) = 1")
+        laws = d.assume(LAWS)
         d.assume("forall i in 1..m: mu0(i) >= 0 and mu1(i) >= 0")
         d.assume("k > 0", "the least state likelihood ratio")
-        d.assume(
-            "forall i in 1..m: k*mu1(i) <= mu0(i) <= k*G*mu1(i)", "the spread", covers="H69:20"
-        )
-        d.assume("forall i in 1..m: 0 <= d(i) <= 1", "state $i$ decides $H1$ with chance $d(i)$")
-        d.define("alpha", "sum(d(i)*mu0(i), i, 1, m)")
-        d.define("beta", "sum((1 - d(i))*mu1(i), i, 1, m)")
+        d.assume(BAND, "the spread is at most $G$")
+        decisions(d)
         right = d.show(
             "1 = sum(mu0(i), i, 1, m) = alpha + sum((1 - d(i))*mu0(i), i, 1, m)"
             " and 1 = sum(mu1(i), i, 1, m) = beta + sum(d(i)*mu1(i), i, 1, m)",
@@ -58,7 +64,8 @@ def error_bound(d: Page) -> None:
             covers="H69:22",
         )
         signs = d.show(
-            "alpha >= 0 and beta >= 0 and sum((1 - d(i))*mu0(i), i, 1, m) >= 0 and sum(d(i)*mu1(i), i, 1, m) >= 0",
+            "alpha >= 0 and beta >= 0"
+            " and sum((1 - d(i))*mu0(i), i, 1, m) >= 0 and sum(d(i)*mu1(i), i, 1, m) >= 0",
             "no term is negative",
         )
         chances = d.show("0 <= alpha <= 1 and 0 <= beta <= 1", by=[right, signs], name="chances")
@@ -126,14 +133,12 @@ def error_bound(d: Page) -> None:
 
         with d.case("pi0 = pi1", "G = 1", title="Nothing to learn"):
             d.example(gamma=1, alpha="1/2", beta="1/2")
-            d.remark(
-                "Here the regular formula is $0/0$, and every point with $alpha + beta = 1$ is best."
-            )
+            d.remark("Here the formula is $0/0$, and every point with $alpha + beta = 1$ is best.")
             corner(d, "1/2", "1/2", "1/2", "no-information")
 
         d.theorem(
             "The lower bound outside the regular case",
-            "pi0*G <= pi1 or pi1*G <= pi0 -> pi0*alpha + pi1*beta >= min(pi0, pi1)",
+            DEGENERATE,
             "these three cases are all that is left",
             by=[d.derivation[name] for name in ("pi0-decides", "pi1-decides", "no-information")],
             name="degenerate",
@@ -147,13 +152,13 @@ def error_bound(d: Page) -> None:
                 "cancel $sqrt(G) - 1$, or else $G = 1$",
                 by=[d.derivation["regular"], d.derivation["no-information"]],
                 name="equal-priors",
-                covers="H69:19",
+                covers="H69:19b",
             )
 
         with d.case("0 < pi0 < 1", "c0 > 0", "c1 > 0", title="Unequal costs"):
             d.example(c0=4, c1=1, alpha=0, beta=1)
             d.remark(
-                "An error costs $c0$ under $H0$ and $c1$ under $H1$. The same steps give the least risk."
+                "Let an error cost $c0$ under $H0$ and $c1$ under $H1$, and minimise the risk."
             )
             d.assume("G > c0*pi0/(c1*pi1)")
             d.assume("G > c1*pi1/(c0*pi0)")
@@ -168,6 +173,48 @@ def error_bound(d: Page) -> None:
                 prefix="costs-",
             )
 
+    with d.section("Any ergodic machine"):
+        given.likelihood_ratios(d)
+        given.chains(d)
+        steady = given.steady_state(d)
+        d.example(d=[1, 1, 0])
+        d.assume(LAWS)
+        d.define("k", "L(1)")
+        decisions(d)
+        band = d.show(
+            f"k > 0 and ({BAND})",
+            "Theorem 1",
+            by=[spread["chain-band"], d.at(steady.positive, j=1)],
+            covers="H69:20",
+        )
+        signs = d.show(
+            "forall i in 1..m: mu0(i) >= 0 and mu1(i) >= 0", by=[steady.ratios, steady.positive]
+        )
+        feasible = d.show(
+            "0 <= alpha <= 1 and 0 <= beta <= 1 and alpha*beta >= (1 - alpha)*(1 - beta)/G",
+            by=[band, signs, chances, d.derivation["constraint"]],
+        )
+        regular = d.show(REGULAR, by=[feasible, d.derivation["regular"]])
+        degenerate = d.show(DEGENERATE, by=[feasible, d.derivation["degenerate"]])
+        d.theorem(
+            "Theorem 2",
+            f"({REGULAR}) and ({DEGENERATE})",
+            by=[regular, degenerate],
+            name="theorem-2",
+            covers="H69:Theorem 2",
+        )
+        d.remark(
+            "A machine that is not ergodic has a spread of at most $gamma^(m - 2)$, by Theorem A1."
+            " It meets the same constraint, and so the same bound."
+        )
+
+
+def decisions(d: Page) -> None:
+    """Any decision rule, randomised or not, and its two error chances."""
+    d.assume("forall i in 1..m: 0 <= d(i) <= 1", "state $i$ decides $H1$ with chance $d(i)$")
+    d.define("alpha", "sum(d(i)*mu0(i), i, 1, m)")
+    d.define("beta", "sum((1 - d(i))*mu1(i), i, 1, m)")
+
 
 def corner(d: Page, alpha: int | str, beta: int | str, least: str, name: str) -> None:
     """A case in which a rule that ignores the data is best."""
@@ -175,7 +222,8 @@ def corner(d: Page, alpha: int | str, beta: int | str, least: str, name: str) ->
     d.define("beta_star", beta)
     d.define("P_star", least)
     point = d.show(
-        "alpha_star*beta_star = (1 - alpha_star)*(1 - beta_star)/G and pi0*alpha_star + pi1*beta_star = P_star",
+        "alpha_star*beta_star = (1 - alpha_star)*(1 - beta_star)/G"
+        " and pi0*alpha_star + pi1*beta_star = P_star",
         "a point that needs no data",
     )
     bound = d.show("pi0*alpha + pi1*beta >= P_star", "none does better", name=name)

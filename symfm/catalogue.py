@@ -59,6 +59,13 @@ def run_file(path: Path | str) -> list["Derivation"]:
     return list(done.values())
 
 
+def derive(source: "str | Path | Recipe") -> "Derivation":
+    """Check a derivation: the library's by name, a marked function, or the last one in a file."""
+    if not isinstance(source, str | Path):
+        return source.run(load)
+    return run_file(source)[-1] if str(source).lower().endswith(".py") else load(str(source))
+
+
 def _recipes(namespace: dict[str, Any]) -> list["Recipe"]:
     from symfm.proof.recipe import Recipe
 

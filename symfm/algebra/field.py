@@ -18,6 +18,7 @@ from symfm.terms.walk import literal
 
 MAX_DEGREE = 10_000
 MAX_POWER_TERMS = 200_000
+MAX_PRODUCT_TERMS = 5_000_000
 
 Monomial: TypeAlias = tuple[int, ...]
 """One exponent for each generator."""
@@ -85,8 +86,12 @@ class Field:
                 return -self.of(arg)
             case Mul((first, *rest)):
                 result = self.of(first)
-                for factor in rest:
-                    result *= self.of(factor)
+                for factor in map(self.of, rest):
+                    if result.size * factor.size > MAX_PRODUCT_TERMS:
+                        raise InputError(
+                            f"a product is past the limit of {MAX_PRODUCT_TERMS} terms"
+                        )
+                    result *= factor
                 return result
             case Div(numerator, denominator):
                 return self.of(numerator) / self.of(denominator)
@@ -210,6 +215,10 @@ class RationalFunction:
         return self._polynomial(self.denominator)
 
     @property
+    def size(self) -> int:
+        return len(self.numerator) + len(self.denominator)
+
+    @property
     def lead(self) -> Fraction:
         return _fraction(self.numerator.leading_coefficient())
 
@@ -292,7 +301,7 @@ class RationalFunction:
         ratio = self.content / self.bottom.content
         top = self.top * (ratio.numerator / self.content)
         bottom = self.bottom * (ratio.denominator / self.bottom.content)
-        if bottom._reads_better_negated():
+        if bottom.reads_better_negated():
             top, bottom = -top, -bottom
         return _over(top._sum(), bottom._sum())
 
@@ -301,7 +310,7 @@ class RationalFunction:
         constant, factors = self.factors()
         turned = []
         for factor, power in factors:
-            if factor._reads_better_negated():
+            if factor.reads_better_negated():
                 factor, constant = -factor, -constant if power % 2 else constant
             turned.append((factor, power))
         turned.sort(key=lambda pair: (len(pair[0].numerator), list(pair[0].degrees())))
@@ -322,7 +331,7 @@ class RationalFunction:
     def _has_both_signs(self) -> bool:
         return len({coefficient > 0 for coefficient in self.numerator.coeffs()}) == 2
 
-    def _reads_better_negated(self) -> bool:
+    def reads_better_negated(self) -> bool:
         # Chances are small, so the term of lowest degree tends to set the sign.
         return bool(self.numerator.coeffs()[-1] < 0)
 

@@ -43,11 +43,15 @@ def application(arguments: list[str]) -> typer.Typer:
             raise typer.Exit
 
     for name in [name for name in COMMANDS if name in arguments[:1]] or COMMANDS:
-        app.command(name)(import_module(f"symfm.cli.{name}").command)
+        # A claim such as "-x <= 0" opens with a minus sign, and is no option.
+        settings = {"ignore_unknown_options": name == "prove"}
+        app.command(name, context_settings=settings)(import_module(f"symfm.cli.{name}").command)
     return app
 
 
 def main(arguments: list[str] | None = None) -> None:
+    # The matrices are small, and idle BLAS threads would spin.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     arguments = sys.argv[1:] if arguments is None else arguments
     try:
         try:

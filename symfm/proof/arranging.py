@@ -8,7 +8,7 @@ from math import prod
 from symfm.algebra.field import Field, RationalFunction, factored
 from symfm.errors import InputError
 from symfm.terms.evaluate import Point, evaluate
-from symfm.terms.tree import ONE, Div, Neg, Sqrt, Sym, Term, total
+from symfm.terms.tree import ONE, Div, Mul, Neg, Sqrt, Sym, Term, product, total
 from symfm.terms.walk import atoms, free_symbols, subterms
 
 
@@ -32,7 +32,7 @@ class Arranger:
     unfold: Callable[[Term], Term]
 
     def __call__(self, term: Term) -> Term:
-        field = field_of(term)
+        field = field_of(term := _under_one_radical(term))
         roots = [at for at, atom in enumerate(field.generators) if isinstance(atom, Sqrt)]
         if len(roots) != 1:
             return self._product(field.of(term))
@@ -84,6 +84,16 @@ class Arranger:
             parts = [part * factor.field.generator(at) ** power for power, part in powers if part]
             forms.append(_sum([self._product(part) for part in parts]))
         return min(forms, key=lambda form: sum(isinstance(node, Sym) for node in subterms(form)))
+
+
+def _under_one_radical(term: Term) -> Term:
+    """SymPy takes sqrt(2*x) apart; this puts a product of roots together again."""
+    term = term.rebuilt([_under_one_radical(child) for child in term.children])
+    roots = [each for each in term.children if isinstance(each, Sqrt)]
+    if not isinstance(term, Mul) or len(roots) < 2:
+        return term
+    others = (each for each in term.factors if each not in roots)
+    return product([*others, Sqrt(tidy(product(root.arg for root in roots)))])
 
 
 def _sum(terms: list[Term]) -> Term:

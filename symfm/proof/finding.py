@@ -24,7 +24,7 @@ def _through_sympy(terms: Sequence[Term], work: Callable[..., list[Any]]) -> lis
 
 
 def differentiate(formula: Term, variable: Sym) -> list[Term]:
-    """The derivative, summand by summand. The variable must not be inside a root or a power."""
+    """The derivative, summand by summand, of a rational function of the variable."""
     slopes = _through_sympy(
         [variable, *summands(formula)], lambda _, x, *parts: [part.diff(x) for part in parts]
     )

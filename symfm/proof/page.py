@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Literal, TypeAlias, TypedDict, Unpack
 
 from symfm import kernel
-from symfm.errors import InputError
+from symfm.errors import InputError, Undecided
 from symfm.kernel import Theorem
 from symfm.proof import examples
 from symfm.proof.citing import Instance, facts_of
@@ -16,16 +16,19 @@ from symfm.proof.induction import by_induction
 from symfm.proof.reading import Reader, Written
 from symfm.proof.record import Block, Case, Derivation, Kind, Remark, Step, unfolded
 from symfm.proof.scope import Scope
+from symfm.proof.search.deadline import OutOfTime, within
 from symfm.proof.search.deduction import Stuck, excluded_middle
 from symfm.proof.search.facts import Fact
 from symfm.proof.search.prover import Prover
 from symfm.terms.evaluate import Point, evaluate, holds
 from symfm.terms.parser import parse_name
-from symfm.terms.tree import FALSE, Call, Infinity, Rel, Sym, Term, conjunction
+from symfm.terms.tree import FALSE, And, Call, Infinity, Rel, Sym, Term, conjunction
 from symfm.terms.walk import free_symbols, subterms
 
 Reason: TypeAlias = Step | Instance
 Numbers: TypeAlias = str | Sequence[str]
+
+MAX_STEP_SECONDS = 60
 
 _OWN_FOLDER = Path(__file__).parent
 
@@ -51,7 +54,7 @@ class Options(Labels, total=False):
 class StepFailed(Stuck):
     """A step was not proved. `known` are the claims that it could use."""
 
-    def __init__(self, claim: Term, cause: Stuck, known: Sequence[Term], scope: Scope) -> None:
+    def __init__(self, claim: Term, cause: Undecided, known: Sequence[Term], scope: Scope) -> None:
         super().__init__(str(cause))
         self.claim, self.cause, self.known = claim, cause, tuple(known)
         self.context, self.example = scope.context, scope.example()
@@ -268,8 +271,9 @@ class Page:
     @contextmanager
     def _reporting(self, claim: Term, facts: Sequence[Fact]) -> Iterator[None]:
         try:
-            yield
-        except Stuck as error:
+            with within(MAX_STEP_SECONDS):
+                yield
+        except (Stuck, OutOfTime) as error:
             known = dict.fromkeys(fact.claim for fact in facts)
             raise StepFailed(claim, error, list(known), self._scope) from None
 
@@ -333,9 +337,17 @@ class Page:
 
         if not on_parameters(formula):
             raise InputError(f"the result {formula} is not a formula in the declared parameters")
-        stated = (step.claim for step in by.context if step.kind != "definition")
-        case = Case(conjunction(filter(on_parameters, stated)), formula, by)
+        stated = [step.claim for step in by.context if step.kind != "definition"]
+        needed = (claim for claim in stated if _sharpened(claim) not in set(stated) - {claim})
+        case = Case(conjunction(filter(on_parameters, needed)), formula, by)
         self.derivation.results.setdefault(name, []).append(case)
+
+
+def _sharpened(claim: Term) -> Term:
+    """The claim with each <= made <, which then implies it."""
+    if isinstance(claim, And):
+        return And(tuple(map(_sharpened, claim.parts)))
+    return Rel("<", *claim.children) if isinstance(claim, Rel) and claim.op == "<=" else claim
 
 
 def _several(given: Any) -> tuple[Any, ...]:

@@ -2,15 +2,22 @@
 
 import gc
 import traceback
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from fractions import Fraction
 from pathlib import Path
 
 from symfm.errors import InputError, SymfmError
+from symfm.proof.examples import point
 from symfm.proof.page import Page, StepFailed
 from symfm.proof.reading import Reader
 from symfm.proof.record import Derivation, Failure
+from symfm.terms.evaluate import holds
+from symfm.terms.tree import Term, number
+from symfm.terms.walk import conjuncts
+
+_REFUTING_SECONDS = 3
 
 
 @contextmanager
@@ -41,9 +48,7 @@ class Recipe:
             try:
                 self.write(Page(record, library))
             except StepFailed as failed:
-                from symfm.proof.refutation import refute_step
-
-                place, found = self._place(failed), refute_step(failed)
+                place, found = self._place(failed), _counterexample(failed)
                 record.failure = Failure(place, failed.claim, str(failed), failed.known, found)
             record.summary = Reader(record).prose(self.write.__doc__ or "")
         except SymfmError as error:
@@ -55,6 +60,18 @@ class Recipe:
         frames = traceback.extract_tb(error.__traceback__)
         lines = [frame.lineno for frame in frames if frame.filename == code.co_filename]
         return f"{Path(code.co_filename).name}:{lines[-1] if lines else code.co_firstlineno}"
+
+
+def _counterexample(failed: StepFailed) -> Mapping[str, Term] | None:
+    """A point at which the hypotheses in force hold and the step's claim does not."""
+    from symfm.proof.refutation import by_name, counterexample
+
+    with suppress(InputError):
+        if failed.example and not holds(failed.claim, point(failed.example)):
+            return {k: number(v) for k, v in failed.example.items() if isinstance(v, Fraction)}
+    hypotheses = [part for step in failed.context for part in conjuncts(step.claim)]
+    found = counterexample(failed.claim, hypotheses, _REFUTING_SECONDS)
+    return None if found is None else by_name(found)
 
 
 def derivation(name: str, title: str) -> Callable[[Callable[[Page], None]], Recipe]:

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Literal, TypeAlias
 
+from symfm.display import Displayed
 from symfm.kernel import Theorem
 from symfm.terms.tree import Sym, Term
 from symfm.terms.walk import Lambda, substitute
@@ -27,7 +28,7 @@ Example: TypeAlias = Mapping[str, Fraction | Table | Lambda]
 
 
 @dataclass(frozen=True, eq=False)
-class Step:
+class Step(Displayed):
     """One numbered line.
 
     A "hypothesis", a "definition" and a "cited" textbook fact are hypotheses of the kernel's
@@ -105,7 +106,7 @@ class Failure:
 
 
 @dataclass(eq=False)
-class Derivation:
+class Derivation(Displayed):
     name: str
     title: str
     summary: Prose = ()

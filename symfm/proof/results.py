@@ -10,9 +10,17 @@ from symfm.proof.arranging import tidy
 from symfm.proof.record import Case, Derivation, unfolded
 from symfm.proof.search.facts import Fact
 from symfm.proof.search.prover import Prover
-from symfm.terms.evaluate import NotRational, Undefined, evaluate, holds
-from symfm.terms.tree import FALSE, ONE, And, Infinity, Pow, Prop, Sym, Term, conjunction, number
-from symfm.terms.walk import atoms, free_symbols, is_atom, is_integer, substitute, subterms
+from symfm.terms.evaluate import NotRational, Undefined, evaluate, holds, written_out
+from symfm.terms.tree import FALSE, ONE, Infinity, Pow, Prop, Sym, Term, conjunction, number
+from symfm.terms.walk import (
+    atoms,
+    conjuncts,
+    free_symbols,
+    is_atom,
+    is_integer,
+    substitute,
+    subterms,
+)
 
 
 def evaluate_results(
@@ -33,7 +41,7 @@ def evaluate_results(
             if values:
                 when = _remaining(when, values, broken)
             if when != FALSE:
-                moved = substitute(value, values)
+                moved = written_out(substitute(value, values))
                 found[name].append(
                     Case(when, value if moved == value else _simplest(moved), case.step)
                 )
@@ -59,7 +67,7 @@ def _checked(derivation: Derivation, name: str, value: Term) -> Term:
 def _remaining(when: Term, values: Mapping[Sym, Term], broken: dict[Term, None]) -> Term:
     """What is left of a condition. Its parts are taken in order, as each may guard the next."""
     prover, left = Prover(), list[Term]()
-    for part in _conjuncts(when):
+    for part in conjuncts(when):
         claim = substitute(part, values)
         facts = [Fact(kernel.assume(each)) for each in left]
         try:
@@ -75,12 +83,6 @@ def _remaining(when: Term, values: Mapping[Sym, Term], broken: dict[Term, None])
             broken[part] = None
             return FALSE
     return conjunction(left)
-
-
-def _conjuncts(claim: Term) -> list[Term]:
-    if isinstance(claim, And):
-        return [each for part in claim.parts for each in _conjuncts(part)]
-    return [claim]
 
 
 def _folded(term: Term) -> Term:

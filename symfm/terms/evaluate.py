@@ -24,8 +24,10 @@ from symfm.terms.tree import (
     Sum,
     Sym,
     Term,
+    number,
+    total,
 )
-from symfm.terms.walk import index_range
+from symfm.terms.walk import free_symbols, index_range, substitute
 
 MAX_POWER_BITS = 2_000_000
 MAX_RANGE = 100_000
@@ -100,6 +102,15 @@ def holds(claim: Term, point: Point | None = None) -> bool:
             lower, upper, body = ranged
             return all(holds(body, each) for each in _points(index, lower, upper, point))
     raise NotRational(f"{claim} cannot be checked at a point")
+
+
+def written_out(term: Term) -> Term:
+    """The term with each sum between constant bounds replaced by its summands."""
+    if isinstance(term, Sum) and not free_symbols(term.upper - term.lower):
+        points = _points(term.index, term.lower, term.upper, {})
+        at = ({term.index: number(point[term.index.name])} for point in points)
+        return total(written_out(substitute(term.body, each)) for each in at)
+    return term.rebuilt([written_out(child) for child in term.children])
 
 
 def _points(index: Sym, lower: Term, upper: Term, point: Point) -> list[Point]:

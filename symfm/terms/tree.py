@@ -72,11 +72,16 @@ class Term:
     def __neg__(self) -> Term:
         return Neg(self)
 
-    # The printers import this module, so these two reach them late.
+    # The printers import this module, so these reach them late.
     def __repr__(self) -> str:
         from symfm.terms.plain import plain
 
         return plain(self)
+
+    def _repr_latex_(self) -> str:
+        from symfm.terms.latex import latex
+
+        return rf"$\displaystyle {latex(self)}$"
 
     def _sympy_(self) -> Any:
         from symfm.terms.symbolic import to_sympy

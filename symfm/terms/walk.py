@@ -108,6 +108,13 @@ def divisors(term: Term) -> tuple[Term, ...]:
     return tuple(dict.fromkeys(found))
 
 
+def conjuncts(claim: Term) -> list[Term]:
+    """The parts of a claim, however its conjunctions nest."""
+    if isinstance(claim, And):
+        return [each for part in claim.parts for each in conjuncts(part)]
+    return [claim]
+
+
 def is_chain(claim: Term) -> bool:
     """Whether the claim can be written as `a <= b < c`."""
     if not isinstance(claim, And) or len(claim.parts) < 2:

@@ -11,12 +11,24 @@ from functools import partial
 from symfm import kernel
 from symfm.algebra.field import RationalFunction
 from symfm.kernel import Theorem
-from symfm.proof.search.deduction import Missing, by_sign, first_of, instance, only, premise, sides
+from symfm.proof.search.deadline import check_time
+from symfm.proof.search.deduction import (
+    Missing,
+    Stuck,
+    by_sign,
+    first_of,
+    instance,
+    only,
+    premise,
+    sides,
+)
 from symfm.proof.search.ledger import Memo, Sign, Summand, combination, formula
 from symfm.proof.search.signs import Contradiction, Signs
 from symfm.terms.tree import FALSE, And, Operand, Or, Rel, Sym, Term
 from symfm.terms.walk import Lambda, canonical, divisors, is_integer
 
+MAX_TERMS = 2_000
+MAX_DEGREE = 400
 _STATED = 4
 
 
@@ -104,7 +116,10 @@ class Context(Signs):
         # Meeting a root can eliminate an unknown from the parts of the term already computed.
         while term not in self.values:
             values = self.values
+            check_time()
             value = super().of(term)
+            if value.size > MAX_TERMS or value.total_degree > MAX_DEGREE:
+                raise Stuck(f"{term} is too large to search for a certificate")
             if values is self.values:
                 return value
             self.values = {}

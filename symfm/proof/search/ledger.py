@@ -10,7 +10,7 @@ from typing import TypeAlias
 from symfm import kernel
 from symfm.algebra.field import Field, RationalFunction
 from symfm.kernel import Certificate, Multiple, Product, Theorem
-from symfm.terms.tree import ZERO, Pow, Rel, Term, number, product
+from symfm.terms.tree import ZERO, Pow, Rel, Term, number
 from symfm.terms.walk import atoms, canonical, divisors
 
 Memo: TypeAlias = dict[Term, list[Theorem]]
@@ -56,8 +56,15 @@ def formula(value: RationalFunction) -> Term:
     if value.is_polynomial:
         return value.term()
     constant, factors = value.bottom.factors()
-    inverses = [Pow(factor.term(), number(-power)) for factor, power in factors]
-    return product([(value.top / constant).term(), *inverses])
+    top, turned = value.top / constant, []
+    for factor, power in factors:
+        flip = factor.reads_better_negated()
+        top *= (-1) ** (power * flip)
+        turned.append(((-factor if flip else factor).term(), power))
+    result = top.term()
+    for divisor, power in turned:
+        result = result / divisor if power == 1 else result * Pow(divisor, number(-power))
+    return result
 
 
 class Ledger(Field):

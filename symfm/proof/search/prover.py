@@ -7,9 +7,11 @@ from dataclasses import dataclass, field
 from symfm import kernel
 from symfm.kernel import Theorem
 from symfm.proof.search import sums
+from symfm.proof.search.addition import by_addition
 from symfm.proof.search.cone import MOST_EFFORT
 from symfm.proof.search.context import Context
 from symfm.proof.search.contexts import Contexts
+from symfm.proof.search.deadline import check_time
 from symfm.proof.search.deduction import (
     Missing,
     Stuck,
@@ -78,6 +80,7 @@ class Prover:
         self, goal: Term, facts: Sequence[Fact], effort: int = MOST_EFFORT, depth: int = 0
     ) -> Theorem:
         """A theorem of the goal whose hypotheses are among the facts'. Raises `Stuck`."""
+        check_time()
         facts = [part for fact in facts for part in conjuncts(fact)]
         for fact in facts:
             if kernel.same(fact.claim, goal):
@@ -153,7 +156,11 @@ class Prover:
         if on_integers(goal) and (found := self._integer_context(situation).check(goal, 1)):
             return found
         unmet = self._apply_facts(goal, situation)
+        if given := next((f for f in situation.comparisons if f.claim == goal), None):
+            return given.theorem
         if on_integers(goal) and (found := self._integer_context(situation).check(goal, 1)):
+            return found
+        if found := by_addition(goal, situation.comparisons, self.memo, situation.hypotheses):
             return found
         context, missing = self._context(goal, situation, situation.comparisons)
         if not missing and (found := self._check(context, goal, 1)):

@@ -8,9 +8,9 @@ from symfm import kernel
 from symfm.algebra.field import RationalFunction
 from symfm.kernel import Theorem
 from symfm.proof.search.context import AtomRules, Context
-from symfm.proof.search.deduction import Missing
+from symfm.proof.search.deduction import Missing, by_contradiction, only
 from symfm.proof.search.ledger import formula
-from symfm.terms.tree import ZERO, Rel, Sqrt, Term
+from symfm.terms.tree import FALSE, ZERO, Rel, Sqrt, Term
 
 
 def _rewrite(context: Context, root: Term) -> Theorem | None:
@@ -67,13 +67,15 @@ def _learn(context: Context, root: Term) -> None:
     if root not in context.generators or not (both := context.apply("root", 2, x=radicand)):
         return
     position, square = context.generators.index(root), kernel.conjunct(both, 1)
-    context.add(kernel.conjunct(both, 0))
-    context.roots[position] = square
-    context.forget_searches()
-    strict = context.check(Rel(">", radicand, ZERO), 1)
-    if strict and (positive := context.check(Rel(">", root, ZERO), 2)):
-        context.add(positive)
-    del context.roots[position]
+    sign, claim = kernel.conjunct(both, 0), Rel(">", root, ZERO)
+    if strict := context.check(Rel(">", radicand, ZERO), 1):
+
+        def refute(denial: Theorem) -> Theorem:
+            parts = [only(strict), only(kernel.conjunct(both, 0), denial)]
+            return context.certify(FALSE, parts, [(context.constant(1), square)])
+
+        sign = context.recall(claim) or context.remember(by_contradiction(claim, refute))
+    context.add(sign)
     if not context.eliminate(square):
         context.roots[position] = square
     context.forget_searches()

@@ -9,6 +9,7 @@ from symfm.algebra.field import RationalFunction
 from symfm.kernel import Theorem
 from symfm.proof.search import expansion
 from symfm.proof.search.cone import Cone, Equation, Refutation
+from symfm.proof.search.deadline import check_time
 from symfm.proof.search.deduction import Missing, by_contradiction, by_sign, instance, only
 from symfm.proof.search.ledger import Ledger, Memo, Sign, Summand, combination
 from symfm.proof.search.samples import samples
@@ -74,7 +75,8 @@ class Signs(Ledger):
 
     def _rounded(self, sign: Sign) -> Sign:
         """The sharper bound that holds because the unknowns are integers."""
-        if not all(is_integer(self.generators[at]) for at in sign.value.degrees()):
+        whole = all(is_integer(self.generators[at]) for at in sign.value.degrees())
+        if not whole or sign.value.total_degree > 1:
             return sign
         offset = dict(sign.value.monomials()).get((0,) * len(self.generators), Fraction(0))
         scale = (sign.value - offset).content
@@ -96,6 +98,7 @@ class Signs(Ledger):
         if (constant := value.constant) is not None:
             holds = constant > 0 or (constant == 0 and not strict)
             return combination(value, [Summand(constant)]) if holds else None
+        check_time()
         key = value, strict, effort
         if key not in self._searched:
             found = self.find(value, strict, effort - 1) if effort else None
