@@ -172,9 +172,8 @@ def _cases(derivation: Derivation, named: set[str], claims: Sequence[Term]) -> I
 
     results = {name: cases for name, cases in evaluate_results(derivation).items() if name in named}
     if not results:
-        raise InputError(
-            f"no result of {derivation.name} is named: it has {', '.join(derivation.results) or 'none'}"
-        )
+        offered = ", ".join(derivation.results) or "none"
+        raise InputError(f"no result of {derivation.name} is named: it has {offered}")
     for combination in product(*results.values()):
         if any(case.value == Infinity() for case in combination):
             continue

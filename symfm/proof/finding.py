@@ -32,7 +32,7 @@ def differentiate(formula: Term, variable: Sym) -> list[Term]:
 
 
 def remainder(formula: Term, variable: Sym, start: Term, end: Term) -> list[Term]:
-    """The summands of R such that f(end) = f(start) + (end - start) f'(start) + (end - start)^2 R."""
+    """The summands of R in f(end) = f(start) + (end - start) f'(start) + (end - start)^2 R."""
     x, y = Sym("#x"), Sym("#y")
     found = []
     for part in summands(formula):

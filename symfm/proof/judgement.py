@@ -121,4 +121,5 @@ class _Trial:
         given = [*found.assumptions, *conditions(found.claim)]
         point = solver_point(found.claim, given, self.solver)
         if point is None or not self._refuted_at([point]):
-            found.reason = f"no certificate or counterexample was found, and {verdict.reason or 'z3 could not decide'}"
+            z3 = verdict.reason or "z3 could not decide"
+            found.reason = f"no certificate or counterexample was found, and {z3}"

@@ -1,5 +1,6 @@
 """A derivation's results at given values of its parameters."""
 
+from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
 
@@ -33,7 +34,7 @@ def evaluate_results(
         if name in derivation.parameters
     }
     found: dict[str, list[Case]] = {}
-    broken: dict[Term, None] = {}
+    broken = Counter[Term]()
     for name, cases in derivation.results.items():
         found[name] = []
         for case in cases:
@@ -46,7 +47,7 @@ def evaluate_results(
                     Case(when, value if moved == value else _simplest(moved), case.step)
                 )
     if found and not any(found.values()):
-        needs = f": it needs {next(iter(broken))}" if broken else ""
+        needs = f": it needs {broken.most_common(1)[0][0]}" if broken else ""
         raise InputError(f"{derivation.name} has no result at these values{needs}")
     return found
 
@@ -64,7 +65,7 @@ def _checked(derivation: Derivation, name: str, value: Term) -> Term:
     return value
 
 
-def _remaining(when: Term, values: Mapping[Sym, Term], broken: dict[Term, None]) -> Term:
+def _remaining(when: Term, values: Mapping[Sym, Term], broken: Counter[Term]) -> Term:
     """What is left of a condition. Its parts are taken in order, as each may guard the next."""
     prover, left = Prover(), list[Term]()
     for part in conjuncts(when):
@@ -80,7 +81,7 @@ def _remaining(when: Term, values: Mapping[Sym, Term], broken: dict[Term, None])
             if true and not prover.attempt(claim, facts, 2):
                 left.append(claim)
         if not true:
-            broken[part] = None
+            broken[part] += 1
             return FALSE
     return conjunction(left)
 

@@ -34,7 +34,7 @@ def assert_equivalent(
     integers: Collection[str] = (),
     seconds: float = 10,
 ) -> None:
-    """Fail unless, under the assumptions, both have a value at the same points, and the same one."""
+    """Fail unless, under the assumptions, the two have equal values at the same points."""
     __tracebackhide__ = True
     from symfm.testing.comparison import difference
     from symfm.testing.piecewise import piecewise
