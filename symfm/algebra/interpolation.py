@@ -15,9 +15,8 @@ from symfm.algebra.modular import Program, Residues, UnluckyPrime, inverses, red
 from symfm.algebra.ordering import Pivot
 from symfm.algebra.ring import Element, Ring
 
-PRIME_BITS = 27
-SPLIT_BITS = 13
-"""A residue times either half of another, summed along an axis of 4,096, is exact in a float."""
+FLOAT_BITS = 53
+MAX_PRIME_BITS = 30
 TABLE_ENTRIES = 1 << 24
 MAX_UNLUCKY = 20
 
@@ -47,7 +46,9 @@ def candidates(
     coefficients = _MixedRadix()
     points, rng, unlucky = prod(shape), Random(0), 0
     width = max(min(TABLE_ENTRIES // program.lines, 4096), 1)
-    for prime in _primes_below(min(program.largest_prime, 1 << PRIME_BITS)):
+    # A residue times either half of another, summed along an axis, must be exact in a float.
+    bits = min((FLOAT_BITS - max(shape).bit_length()) * 2 // 3, MAX_PRIME_BITS)
+    for prime in _primes_below(min(program.largest_prime, 1 << bits)):
         axes = [np.array(rng.sample(range(2, prime), size), dtype=np.int64) for size in shape]
         parts = []
         try:
@@ -99,15 +100,15 @@ def _evaluate(
 
 def _interpolate(values: Residues, axes: list[Residues], prime: int) -> Residues:
     """Turn each line of values on the grid into the coefficients of its polynomial."""
-    lines = len(values)
+    lines, split = len(values), prime.bit_length() // 2
     for axis in reversed(axes):
         if len(axis) > 1:
             flat = values.reshape(-1, len(axis)).astype(float)
             high, low = (
                 (flat @ half.astype(float)).astype(np.int64)
-                for half in np.divmod(_lagrange(axis, prime), 1 << SPLIT_BITS)
+                for half in np.divmod(_lagrange(axis, prime), 1 << split)
             )
-            values = reduced((reduced(high, prime) << SPLIT_BITS) + low, prime)
+            values = reduced((reduced(high, prime) << split) + low, prime)
             values = values.reshape(lines, -1, len(axis)).transpose(0, 2, 1)
     return values.reshape(lines, -1)
 
@@ -139,7 +140,7 @@ class _MixedRadix:
         for count, (digit, base) in enumerate(zip(self._digits, self._primes, strict=True), 1):
             residues = residues - digit * np.int64(weight)
             weight = weight * base % prime
-            if count % 256 == 0:
+            if count % 8 == 0:
                 residues = reduced(residues, prime)
         scaled = reduced(residues, prime) * pow(weight, -1, prime)
         self._digits.append((reduced(scaled + prime // 2, prime) - prime // 2).astype(np.int32))
@@ -148,7 +149,7 @@ class _MixedRadix:
 
     def look_complete(self) -> bool:
         """The leading digit of an integer that needs more primes is as good as random."""
-        return bool(np.abs(self._digits[-1]).max() < self._primes[-1] >> 6)
+        return bool(np.abs(self._digits[-1]).max() < self._primes[-1] >> 5)
 
     def nonzero(self, line: int) -> tuple[list[int], list[Element]]:
         """The places and values of one line's nonzero integers."""

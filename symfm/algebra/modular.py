@@ -66,11 +66,15 @@ class Program:
         table[: len(entries)] = entries
         determinant = np.ones(points, dtype=np.int64)
         rows = []
+        # Many pivots are untouched entries of the system, and those repeat.
+        negated_inverses: dict[bytes, Residues] = {}
         for step in self._steps:
             tick()
             pivot = table[step.pivot] % prime
             determinant = determinant * pivot % prime
-            row = reduced(reduced(table[step.row], prime) * (prime - inverses(pivot, prime)), prime)
+            if (key := pivot.tobytes()) not in negated_inverses:
+                negated_inverses[key] = prime - inverses(pivot, prime)
+            row = reduced(reduced(table[step.row], prime) * negated_inverses[key], prime)
             column = reduced(table[step.column], prime)[:, None]
             batch = max(CACHE_ENTRIES // max(row.size, 1), 1)
             for at in range(0, len(column), batch):

@@ -17,8 +17,11 @@ import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
+from harness import cpu_seconds
+
 HERE = Path(__file__).resolve().parent
-MEMORY_CAP = 8 << 30
+MEMORY_CAP = 16 << 30
+SETUP_SECONDS = 1
 
 
 class Timing(NamedTuple):
@@ -31,9 +34,10 @@ class Timing(NamedTuple):
         return self.failure or f"{'over ' if self.cut_off else ''}{self.seconds:.3g}"
 
 
-def work(job, answer):
+def work(job, limit, answer):
     os.setsid()
     resource.setrlimit(resource.RLIMIT_AS, (MEMORY_CAP, MEMORY_CAP))
+    resource.setrlimit(resource.RLIMIT_CPU, (limit + SETUP_SECONDS,) * 2)
     try:
         seconds = job()
     except (ModuleNotFoundError, FileNotFoundError) as error:
@@ -48,23 +52,26 @@ def work(job, answer):
 def measure(job, limit):
     """Run a job in a child, so that no cache is warm and a slow peer can be cut off."""
     receiver, sender = multiprocessing.Pipe(duplex=False)
-    child = multiprocessing.get_context("fork").Process(target=work, args=(job, sender))
+    child = multiprocessing.get_context("fork").Process(target=work, args=(job, limit, sender))
+    began = cpu_seconds()
     child.start()
     sender.close()
     try:
-        return receiver.recv() if receiver.poll(limit) else Timing(limit, cut_off=True)
+        timing = receiver.recv() if receiver.poll(20 * limit) else Timing(failure="failed (hung)")
     except EOFError:
-        return Timing(failure="failed (crashed)")
+        timing = Timing(failure="failed (crashed)")
     finally:
         with contextlib.suppress(ProcessLookupError):
             os.killpg(child.pid, signal.SIGKILL)
         child.join()
+    out_of_time = timing.failure and cpu_seconds() - began >= limit
+    return Timing(limit, cut_off=True) if out_of_time else timing
 
 
 def best(job, limit, repeats):
     """The least of several timings; a job that takes over a second runs once."""
     first = measure(job, limit)
-    if first.failure or first.seconds > 1:
+    if first.failure or first.cut_off or first.seconds > 1:
         return first
     timings = [first, *(measure(job, limit) for _ in range(repeats - 1))]
     return min(timings, key=lambda timing: timing.seconds or 0)
@@ -95,7 +102,7 @@ def main():
     parser.add_argument("words", nargs="*", help="part of a case's name or of its file's name")
     parser.add_argument("--large", action="store_true", help="include the slow cases")
     parser.add_argument("--alone", action="store_true", help="leave out the peers")
-    parser.add_argument("--limit", type=float, default=60, help="seconds allowed for each job")
+    parser.add_argument("--limit", type=int, default=60, help="CPU seconds for each job")
     parser.add_argument("--repeats", type=int, default=3, help="runs of each quick job")
     options = parser.parse_args()
     # Idle BLAS threads spin, which would count as CPU time.
