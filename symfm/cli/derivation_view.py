@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from symfm.cli import terminal
 from symfm.errors import SymfmError
-from symfm.export.outline import Heading, Line, Paragraph, Part, Words, outline, sources
+from symfm.export.outline import Heading, Line, Paragraph, Part, Words, outline, sources, theorems
 from symfm.export.statement import Results, Statement, given, statement
 from symfm.proof.record import Derivation, Failure, Step
 from symfm.terms.pretty import columns, pretty, pretty_lines
@@ -73,6 +73,8 @@ def show_derivation(
                 terminal.show()
             view.show_part(part)
         terminal.show()
+    elif not instance and (titles := theorems(derivation)):
+        _show_wrapped(view.words(("Theorems. ", *titles, ".")))
     if instance:
         view.show_statement(("At ", *given(derivation, settings), ". "), statement(instance))
     elif derivation.results:
@@ -134,7 +136,7 @@ class _View:
             first, last = part.steps[0].number, part.steps[-1].number
             label = f"({first})" if first == last else f"({first}–{last})"
             start = f"{indent}{label:{_NUMBER - 1}} {part.opening}{' ' if part.opening else ''}"
-            cited = f"[{part.sources}]".replace(" (", _UNBROKEN + "(") if part.sources else ""
+            cited = f"[{part.sources}]" if part.sources else ""
             self._show_line(start, part.claim, f"{self.words(part.reason)} {cited}".strip())
         elif isinstance(part, Paragraph):
             cited = f" [{part.sources}]" if part.sources else ""
@@ -144,7 +146,7 @@ class _View:
             underlined = f"{title}\n{'-' * columns(title)}"
             terminal.show(underlined if part.kind == "section" else f"{indent}{title}:")
         else:
-            _show_wrapped(f"Theorem ({self.words(part.title)}). {self.words(part.text)}", indent)
+            _show_wrapped(f"{self.words(part.title)}. {self.words(part.text)}", indent)
 
     def show_statement(self, opening: Words, stated: Statement) -> None:
         _show_wrapped(self.words(opening + stated.preface))

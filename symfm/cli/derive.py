@@ -15,9 +15,10 @@ from symfm.cli.outputs import REPORTS, Outputs
 from symfm.errors import InputError
 
 if TYPE_CHECKING:
+    from symfm.export.statement import Results
     from symfm.export.style import Style
     from symfm.export.verify import Verification
-    from symfm.proof.record import Case, Derivation
+    from symfm.proof.record import Derivation
     from symfm.terms.tree import Term
 
 # With no names, every derivation is checked and this one is shown.
@@ -26,7 +27,7 @@ _CENTRAL = "error-bound"
 Names = Annotated[
     list[str] | None,
     typer.Argument(
-        metavar="[NAME | FILE.py]...",
+        metavar="NAME|FILE.py",
         help="Derivations of the library, or Python files, which are run. Default: the library.",
         show_default=False,
     ),
@@ -99,33 +100,28 @@ def command(
         outputs.write(_makers(asked, style, values, instances, verification, whole=not names))
 
     if as_json:
-        from symfm.export.derivation_json import derivation_json
-
-        ordered = dict.fromkeys([*asked, *every])
-        found: dict[str, object] = {
-            "derivations": [derivation_json(each, instances.get(each)) for each in ordered]
-        }
+        found = _json(list(dict.fromkeys([*asked, *every])), instances, verification)
         if listing:
             found["coverage"] = [entry.to_json() for entry in view.covered(every, not names)]
-        terminal.print_json(found | ({"verified": verification.to_json()} if verification else {}))
+        terminal.print_json(found)
     elif listing:
         view.show_list(every, whole=not names)
     else:
         if values:
             chosen = list(instances)
-        elif steps is None and (outputs or verify):
-            chosen = []
+        elif steps is not None or (names and not (outputs or verify)):
+            chosen = asked
         else:
-            chosen = [each for each in asked if names or steps is not None or each.name == _CENTRAL]
+            chosen = [] if outputs or verify else [catalogue.load(_CENTRAL)]
         shown = [each for each in every if each in chosen or each.failure]
-        if rest := [each for each in every if each not in shown and not ticking]:
-            view.show_standing(rest)
+        if not ticking:
+            view.show_standing([each for each in every if each not in shown])
         in_full = not values if steps is None else steps
         for place, each in enumerate(shown):
-            if place or rest or ticking:
+            if place or ticking or len(shown) < len(every):
                 terminal.show()
             view.show_derivation(each, style.notation, in_full, values, instances.get(each))
-        if ticking and steps is None and not (outputs or verify):
+        if ticking and chosen and steps is None:
             terminal.show("\nsymfm derive NAME shows another; -o appendix.pdf typesets them all.")
     if verification and not as_json:
         from symfm.cli.verify_view import show_verification
@@ -171,7 +167,7 @@ def _checked(names: Sequence[str]) -> Iterator[Derivation]:
 
 def _instances(
     asked: Sequence[Derivation], values: Mapping[str, Term]
-) -> dict[Derivation, dict[str, list[Case]]]:
+) -> dict[Derivation, Results]:
     """The results at the given values, for each derivation asked for that has one of them."""
     if not values:
         return {}
@@ -195,11 +191,22 @@ def _verified(derivations: Sequence[Derivation]) -> Verification:
         return verify(derivations, report=update)
 
 
+def _json(
+    derivations: Sequence[Derivation],
+    instances: Mapping[Derivation, Results],
+    verification: Verification | None,
+) -> dict[str, object]:
+    from symfm.export.derivation_json import derivation_json
+
+    found = [derivation_json(each, instances.get(each)) for each in derivations]
+    return {"derivations": found, **({"verified": verification.to_json()} if verification else {})}
+
+
 def _makers(
     derivations: Sequence[Derivation],
     style: Style,
     values: Mapping[str, Term],
-    instances: Mapping[Derivation, Mapping[str, Sequence[Case]]],
+    instances: Mapping[Derivation, Results],
     verification: Verification | None,
     whole: bool,
 ) -> dict[str, Callable[[Path], str | bytes]]:

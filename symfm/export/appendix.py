@@ -9,10 +9,10 @@ from symfm.export.document import render, report
 from symfm.export.escape import Raw
 from symfm.export.macros import macro_file
 from symfm.export.markup import Tex
-from symfm.export.outline import Part, Words, outline, step_outline
+from symfm.export.outline import Part, Words, outline, step_outline, theorems
 from symfm.export.statement import Results, Statement, given, statement
 from symfm.export.style import Style
-from symfm.export.symbols import notation_table
+from symfm.export.symbols import notation_table, own_notation
 from symfm.proof.record import Derivation, Step, with_dependencies
 from symfm.terms.tree import TRUE, Term, conjunction
 
@@ -28,6 +28,14 @@ class Section:
     values: Words = ()
     instance: Statement | None = None
     """The results at those values."""
+
+    @property
+    def notation(self) -> dict[str, str]:
+        return own_notation(self.derivation)
+
+    @property
+    def theorems(self) -> Words:
+        return theorems(self.derivation)
 
 
 def appendix_files(

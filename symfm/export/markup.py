@@ -143,12 +143,22 @@ class Markdown(Markup):
     def text(self, text: str) -> Raw:
         return markdown_text(text)
 
+    def inline(self, value: object) -> Raw:
+        text = super().inline(value)
+        # Two stars in one paragraph would be read as emphasis.
+        return Raw(_lettered(text).replace("^*", r"^{\ast}")) if isinstance(value, Term) else text
+
     def displayed(self, rows: Callable[[float], list[str]]) -> Raw:
         found = rows(PAGE)
         body = found[0].replace("&", "", 1)
         if len(found) > 1:
             body = "\\begin{aligned}\n" + " \\\\\n".join(found) + "\n\\end{aligned}"
-        return Raw(f"\n$$\n{body}\n$$\n")
+        return Raw(f"\n$$\n{_lettered(body)}\n$$\n")
+
+
+def _lettered(formula: str) -> str:
+    """Markdown takes a backslash before punctuation for its own, so spaces go by their names."""
+    return formula.replace(r"\,", r"\thinspace ").replace(r"\;", r"\thickspace ")
 
 
 def _term(value: Term | Fraction | int | str) -> Term:

@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count, groupby
+from math import ceil
 from typing import TypeAlias
 
 from symfm.proof.record import Block, Derivation, Item, Remark, Step
-from symfm.terms.tree import ForAll, Implies, Or, Sum, Term, conjunction
+from symfm.terms.tree import FALSE, ForAll, Implies, Or, Sum, Term, conjunction
+from symfm.terms.typeset import conjuncts
 from symfm.terms.walk import subterms
 
 Words: TypeAlias = tuple[str | Term | Step, ...]
@@ -15,7 +17,9 @@ Words: TypeAlias = tuple[str | Term | Step, ...]
 
 _OPENINGS = {"hypothesis": "Assume", "definition": "Let", "cited": "Recall", "assumed": "Admit"}
 _SHORT_NODES = 14
-_SHORT_PER_LINE = 3
+_LINE_NODES = 32
+_REPEATED_HYPOTHESES = 6
+_NAMED = re.compile(r"(Theorem|Lemma|Corollary|Proposition)\b")
 
 
 @dataclass(frozen=True)
@@ -65,6 +69,12 @@ def outline(derivation: Derivation) -> list[Part]:
     return list(_parts(derivation.items, 0, nested=False))
 
 
+def theorems(derivation: Derivation) -> Words:
+    """The titles of the theorems, each with its number."""
+    titled = [(*step.title, "\xa0", step) for step in derivation.steps if step.kind == "theorem"]
+    return tuple(word for title in titled for word in ("; ", *title))[1:]
+
+
 def step_outline(step: Step) -> list[Part]:
     """One step, with every hypothesis that is in force at it."""
     return list(_parts([*step.context, step], 0, nested=False))
@@ -72,7 +82,7 @@ def step_outline(step: Step) -> list[Part]:
 
 def listed(items: Sequence[Words]) -> Words:
     """The items with commas between them, and "and" before the last."""
-    joins = ["", *[", "] * (len(items) - 2), " and "]
+    joins = ["", *[", "] * (len(items) - 2), " and\xa0"]
     return tuple(word for join, item in zip(joins, items, strict=False) for word in (join, *item))
 
 
@@ -82,7 +92,7 @@ def sources(numbers: Sequence[str]) -> str:
     for number in dict.fromkeys(numbers):
         paper, _, label = number.rpartition(":")
         papers.setdefault(paper, []).append(label)
-    return "; ".join(f"{paper} {_labels(labels)}".strip() for paper, labels in papers.items())
+    return "; ".join(f"{paper}\xa0{_labels(labels)}".strip() for paper, labels in papers.items())
 
 
 def _labels(labels: list[str]) -> str:
@@ -91,8 +101,16 @@ def _labels(labels: list[str]) -> str:
         numbered = re.fullmatch(r"(A?)(\d+)", label)
         return (numbered[1], int(numbered[2]) - place) if numbered else label
 
+    def order(label: str) -> tuple[bool, str, int, str]:
+        numbered = re.fullmatch(r"(A?)(\d+)([a-z]?)", label)
+        return (
+            (False, numbered[1], int(numbered[2]), numbered[3])
+            if numbered
+            else (True, label, 0, "")
+        )
+
     shown = []
-    for _, pairs in groupby(enumerate(labels), series):
+    for _, pairs in groupby(enumerate(sorted(labels, key=order)), series):
         run = [f"({label})" if re.fullmatch(r"A?\d+[a-z]?", label) else label for _, label in pairs]
         shown += [f"{run[0]}–{run[-1]}"] if len(run) > 2 else run
     return ", ".join(shown)
@@ -104,8 +122,9 @@ def _parts(items: Sequence[Item], depth: int, nested: bool) -> Iterator[Part]:
         run = list(group)
         if shared:
             steps = [step for step in run if isinstance(step, Step)]
-            for start in range(0, len(steps), _SHORT_PER_LINE):
-                yield _line(steps[start : start + _SHORT_PER_LINE], depth)
+            each = ceil(len(steps) / ceil(sum(_size(step.claim) for step in steps) / _LINE_NODES))
+            for start in range(0, len(steps), each):
+                yield _line(steps[start : start + each], depth)
             continue
         for item in run:
             if isinstance(item, Remark):
@@ -121,8 +140,13 @@ def _parts(items: Sequence[Item], depth: int, nested: bool) -> Iterator[Part]:
                 yield from _parts(item.items, depth + 1, nested=True)
             else:
                 if item.kind == "theorem":
-                    yield Proposition(depth, item.title, _assumptions(item))
+                    yield Proposition(depth, _headed(item.title), _assumptions(item))
                 yield _line([item], depth)
+
+
+def _headed(title: Words) -> Words:
+    named = title and isinstance(title[0], str) and _NAMED.match(title[0])
+    return title if named else ("Theorem (", *title, ")") if title else ("Theorem",)
 
 
 def _resumes(items: Sequence[Item], section: Block) -> bool:
@@ -132,10 +156,13 @@ def _resumes(items: Sequence[Item], section: Block) -> bool:
     return upcoming is not None and upcoming.kind != "section"
 
 
+def _size(claim: Term) -> int:
+    return sum(1 for _ in subterms(claim))
+
+
 def _is_short(claim: Term) -> bool:
-    nodes = list(subterms(claim))
-    wordy = any(isinstance(node, ForAll | Implies | Or | Sum) for node in nodes)
-    return len(nodes) <= _SHORT_NODES and not wordy
+    wordy = any(isinstance(node, ForAll | Implies | Or | Sum) for node in subterms(claim))
+    return _size(claim) <= _SHORT_NODES and not wordy
 
 
 def _shared_kind(item: Item) -> str:
@@ -150,9 +177,11 @@ def _line(steps: Sequence[Step], depth: int) -> Line:
     step = steps[0]
     reason: Words = step.reason
     if step.uses:
-        reason += (", by " if reason else "by ", *_references(step.uses))
+        reason += (", by\xa0" if reason else "by\xa0", *_references(step.uses))
     if step.kind == "assumed":
         reason = ("NOT PROVED", *((": ", *reason) if reason else ()))
+    elif step.claim == FALSE:
+        reason = ("a contradiction", *((": ", *reason) if reason else ()))
     elif step.kind not in _OPENINGS and not reason:
         reason = ("from the hypotheses" if step.context else "by algebra",)
     cited = [sources(step.covers), f"corrects {sources(step.corrects)}" if step.corrects else ""]
@@ -178,8 +207,12 @@ def _assumptions(theorem: Step) -> Words:
     """Short hypotheses are repeated, and the others are referred to."""
     defined = [step for step in theorem.context if step.kind == "definition"]
     assumed = [step for step in theorem.context if step.kind != "definition"]
-    short: list[Words] = [(step.claim,) for step in assumed if _is_short(step.claim)]
+    short: list[Words] = [
+        (part,) for step in assumed if _is_short(step.claim) for part in conjuncts(step.claim)
+    ]
     long = [step for step in assumed if not _is_short(step.claim)]
+    if long and len(short) > _REPEATED_HYPOTHESES:
+        short, long = [], assumed
     text: Words = ()
     if short:
         text = ("Assume ", *listed(short), *((", and also ", *_references(long)) if long else ()))

@@ -1,11 +1,14 @@
 """The symbols of derivations: their table of notation, and whether a renaming is safe."""
 
+import re
+import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from symfm.errors import InputError
 from symfm.proof.record import Derivation, Prose
 from symfm.terms.latex import latex
+from symfm.terms.names import GREEK
 from symfm.terms.pretty import pretty
 from symfm.terms.tree import Call, Sym, Term
 from symfm.terms.walk import subterms
@@ -20,6 +23,16 @@ class Symbol:
     derivations: list[Derivation]
 
 
+def own_notation(derivation: Derivation) -> dict[str, str]:
+    """The author's notation, in which a result with a name such as gap_slope is set in words."""
+    wordy = (name for name in derivation.results if re.fullmatch("[a-z]{3,}(_[a-z]+)*", name))
+    return {
+        name: rf"\text{{{name.replace('_', ' ')}}}"
+        for name in wordy
+        if name.split("_")[0] not in GREEK
+    } | derivation.notation
+
+
 def notation_table(derivations: Sequence[Derivation], renamed: Mapping[str, str]) -> list[Symbol]:
     """One row for each meaning of each symbol: Latin letters first, and then Greek."""
     rows: dict[tuple[str, Prose], Symbol] = {}
@@ -32,7 +45,7 @@ def notation_table(derivations: Sequence[Derivation], renamed: Mapping[str, str]
 
     def alphabetical(row: Symbol) -> tuple[str, str]:
         text = pretty(row.term, {**row.derivations[0].notation, **renamed}).replace("ℓ", "l")
-        return text.lower(), text
+        return unicodedata.normalize("NFKC", text).lower(), text
 
     return sorted(rows.values(), key=alphabetical)
 

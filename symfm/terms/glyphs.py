@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from symfm.terms.names import GREEK
 
-_LETTERS = GREEK | {"eps": "ε", "ell": "ℓ", "l": "ℓ", "inf": "∞", "infty": "∞"}
+_LETTERS = GREEK | {"eps": "ε", "ell": "ℓ", "inf": "∞", "infty": "∞"}
 
 # TeX has no command for a Greek letter that looks like a Latin one.
 GREEK_LATEX = {letter: "\\" + name for name, letter in GREEK.items()}
@@ -18,7 +18,7 @@ GREEK_LATEX |= {"ο": "o", "ε": r"\varepsilon", "ς": r"\varsigma", "ℓ": r"\e
 
 ACCENTS = {"bar": "\u0304", "hat": "\u0302", "tilde": "\u0303", "underline": "\u0332"}
 _MARKS = {"star": "*", "prime": "′", "plus": "+", "minus": "−"}
-_CUSTOMARY = {"l_max": "l_bar", "l_min": "l_underline"}
+_CUSTOMARY = {"l_max": "ell_bar", "l_min": "ell_underline"}
 
 
 @dataclass(frozen=True)

@@ -76,7 +76,7 @@ class Latex(Typesetter):
 
     def between(self, left: str, right: str) -> str:
         mixed_number = left[-1].isdigit() and re.match(r"\\t?frac\{\d+\}\{\d+\}", right)
-        if right[0].isdigit() or right[0] == "-" or mixed_number:
+        if left == "1" or right[0].isdigit() or right[0] == "-" or mixed_number:
             return r" \cdot "
         if r"\mathit" in left + right or left.startswith((r"\sqrt", r"\frac", r"\tfrac")):
             return r"\,"

@@ -75,7 +75,7 @@ class _Unicode(Typesetter):
         if left.isdigit():
             return ""
         if right[0] == "(" and not re.search(r"\^\w+$|√\w+$|[a-z]{2}$", left):
-            return "·" if left[-1] == ")" and "^(" in left else ""
+            return "·" if left[-1] == ")" and re.search(r"[\^√]\(", left) else ""
         # Side by side, p and q would read as one name, pq.
         return " " if right[0] == "Σ" else "·"
 

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import ClassVar
 
 from symfm.terms.breaks import CLAUSE, DIGITS, FACTOR, RELATION, SLASH, SUMMAND, bracketed, nested
@@ -32,6 +32,7 @@ from symfm.terms.tree import (
 from symfm.terms.walk import free_symbols, is_chain
 
 _DIGITS_KEPT_WHOLE = 30
+_ZEROS_WRITTEN_OUT = 8
 
 
 class Typesetter(ABC):
@@ -69,6 +70,8 @@ class Typesetter(ABC):
         match term:
             case Num(value):
                 text = digits(value)
+                if len(text) > _ZEROS_WRITTEN_OUT + 1 and text.rstrip("0") == "1":
+                    return self.power(Num(10), Num(len(text) - 1))
                 starts = range(0, len(text), _DIGITS_KEPT_WHOLE)
                 return DIGITS.join(text[start : start + _DIGITS_KEPT_WHOLE] for start in starts)
             case Sym(name):
@@ -121,7 +124,7 @@ class Typesetter(ABC):
         sign, size = (self.SIGNS["-"], term.arg) if isinstance(term, Neg) else ("+", term)
         text = self.at(Binding.PRODUCT, size)
         if text.startswith(self.SIGNS["-"]):
-            text = self.brackets(size)
+            text = self.enclose(bracketed(text))
         return f"{SUMMAND} {sign} {text}"
 
     def _product(self, factors: Sequence[Term]) -> str:
@@ -179,9 +182,24 @@ class Typesetter(ABC):
         ranges = [
             self.words("all ") + self.text(index) for index in indices if index not in limited
         ]
-        ranges += [self.at(Binding.AND, condition) for condition in conditions]
+        for ends, group in groupby(conditions, _ends):
+            if ends:
+                names = ", ".join(self.text(each.children[0].children[1]) for each in group)
+                ranges.append(
+                    f" {self.SIGNS['<=']} ".join([self.text(ends[0]), names, self.text(ends[1])])
+                )
+            else:
+                ranges += [self.at(Binding.AND, condition) for condition in group]
         clause = self.SIGNS["wide gap"] + self.words("for ") + bracketed(self._listed(ranges))
         return nested(self.text(term)) + CLAUSE + clause
+
+
+def _ends(condition: Term) -> tuple[Term, Term] | None:
+    """The ends of a range such as `1 <= i <= m`, which neighbouring indices may share."""
+    match condition:
+        case And((Rel("<=", lower, Sym() as index), Rel("<=", same, upper))) if same == index:
+            return lower, upper
+    return None
 
 
 def _all_arguments(call: Call) -> list[Term]:

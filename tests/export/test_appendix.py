@@ -22,7 +22,9 @@ $\symfm{error-bound.P_star.1}$ and \symfm{results/error-bound.constraint}.
 \input{one}\input{two}
 \end{document}
 """
-FAULTS = re.compile(r"Overfull.*|Underfull .hbox.*10000.*|.*multiply.defined.*|.*undefined.*|Missing character.*")
+FAULTS = re.compile(
+    r"Overfull.*|Underfull .hbox.*10000.*|.*multiply.defined.*|.*undefined.*|Missing character.*"
+)
 
 
 def make(derivations, name, style=None):
@@ -127,7 +129,10 @@ def test_numbers_are_cited_as_the_papers_print_them():
         "H69:Lemma 1",
         "FH72:Conjecture 3",
     ]
-    assert sources(numbers) == "H69 (14), (14a), (A1)–(A3), Lemma 1; FH72 Conjecture 3"
+    assert (
+        sources(numbers).replace("\xa0", " ")
+        == "H69 (14), (14a), (A1)–(A3), Lemma 1; FH72 Conjecture 3"
+    )
 
 
 def test_no_arrow_is_implied_or_runs_through_a_box():
