@@ -32,7 +32,7 @@ def show_sweep(designs: Sequence[Design]) -> None:
             str(design.task.states),
             f"{design.task.samples:,}",
             layout.cell(design.error, 10),
-            design.optimality + (", tuned to N" if design.tuned_to_N else ""),
+            design.standing,
         ]
         for design in designs
     ]

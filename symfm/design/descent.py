@@ -5,10 +5,11 @@ from numpy.typing import NDArray
 
 from symfm.design.objective import Flags, Floats, Objective, normalised, row_sums
 
-_DAMPINGS = np.array([1e-10, 1e-7, 1e-5, 1e-4, 1e-3, 1e-2, 0.1, 1, 10])
+_DAMPINGS = np.array([1e-10, 1e-7, 1e-6, 1e-5, 1e-4, 1e-3, 1e-2, 0.1, 1, 10])
 _LONGEST_STEP = 3.0
-_DIFFERENCE = 1e-5
+_DIFFERENCE = 1e-7
 _MOST_NEWTON_VARIABLES = 150
+_MOST_NEWTON_STEPS = 200
 _MOST_ENTERING = 48
 
 
@@ -49,21 +50,28 @@ def _floored(objective: Objective, moves: Floats, values: Floats) -> Floats:
 
 
 def polish(
-    objective: Objective, machine: Floats, tolerance: float, rounds: int = 200
+    objective: Objective,
+    machine: Floats,
+    tolerance: float,
+    rival: float = np.inf,
+    exchange: bool = True,
 ) -> tuple[float, Floats]:
     """Go to a local optimum over every move of the class, adjacent or not.
 
-    Newton's method tunes the chances in use; between its steps, moves enter and leave.
+    Newton's method tunes the chances in use; with `exchange`, moves also enter and leave. It gives
+    up when it gains too slowly to catch up with the value `rival`.
     """
     value = float(objective(machine[None])[0])
-    for _ in range(rounds):
+    for _ in range(_MOST_NEWTON_STEPS):
         gradient, trials = _newton_trials(objective, machine)
         gain, value, machine = _best_of(objective, trials, value, machine)
-        if gain < 100 * tolerance:
+        enough = max(tolerance, (value - rival) / 50)
+        if exchange and gain < 100 * enough:
             trials = _exchange_trials(objective, machine, gradient)
             more, value, machine = _best_of(objective, trials, value, machine)
-            if gain + more < tolerance:
-                break
+            gain += more
+        if gain < enough:
+            break
     return value, machine
 
 
@@ -106,7 +114,8 @@ def _directions(objective: Objective, chosen: Flags) -> Floats:
 
 def _newton_trials(objective: Objective, machine: Floats) -> tuple[Floats, Floats]:
     """The gradient, and the machines that differently damped Newton steps lead to."""
-    free = (machine > 0) & (np.arange(len(machine[0])) != machine.argmax(axis=2)[..., None])
+    space = objective.space
+    free = (machine > 0) & (space.tied(np.eye(space.states)[space.largest(machine)]) == 0)
     directions = _directions(objective, free)[:_MOST_NEWTON_VARIABLES]
     nudged = normalised(np.concatenate([machine[None], machine * (1 + _DIFFERENCE * directions)]))
     gradients = objective.with_gradient(nudged)[1]
@@ -115,13 +124,22 @@ def _newton_trials(objective: Objective, machine: Floats) -> tuple[Floats, Float
     flat = directions.reshape(len(directions), -1)
     slopes = (nudged * (gradients - row_sums(gradients * nudged))).reshape(len(nudged), -1) @ flat.T
     hessian = (slopes[1:] - slopes[0]) / _DIFFERENCE
-    curvatures, axes = np.linalg.eigh((hessian + hessian.T) / 2)
-    steps = -(slopes[0] @ axes / (np.abs(curvatures) + _DAMPINGS[:, None])) @ axes.T
+    hessian = (hessian + hessian.T) / 2
+    # Eigenvectors would wake BLAS's threads, which can cost a hundred times the work.
+    least, most = np.linalg.eigvalsh(hessian)[[0, -1]]
+    shifts = _DAMPINGS + 1.5 * max(-least, 0) + 1e-14 * abs(most)
+    damped = hessian + shifts[:, None, None] * np.eye(len(hessian))
+    steps = -np.linalg.solve(damped, slopes[0])
     steps /= np.maximum(1, np.abs(steps).max(axis=1, keepdims=True) / _LONGEST_STEP)
     logs = (np.concatenate([steps, 2 * steps[:4]]) @ flat).reshape(-1, *machine.shape)
     trials = machine * np.exp(logs)
     # A chance whose best value is 0 shows as a step of -1, again and again.
-    return gradients[0], normalised(np.concatenate([trials, (trials * (logs > -0.8))[:5]]))
+    snapped = (trials * (logs > -0.8))[:5]
+    # Valleys keep a product of chances fixed: they run straight if staying takes up the slack.
+    stay = np.eye(space.states)
+    leaving = machine * np.exp(logs - row_sums(logs * machine)) * (1 - stay)
+    straight = leaving + stay * np.maximum(1 - row_sums(leaving), 0) * (machine > 0)
+    return gradients[0], normalised(np.concatenate([trials[::2], snapped, straight]))
 
 
 def _exchange_trials(objective: Objective, machine: Floats, gradient: Floats) -> Floats:

@@ -106,7 +106,8 @@ def _complete_search(
         executor=executor,
         progress=lambda done, total: watch.tick("screening machines, batch", done, total),
     )
-    _, tables = _near_least(*map(np.concatenate, zip(*results.values(), strict=True)), math.inf)
+    values, tables = map(np.concatenate, zip(*results.values(), strict=True))
+    _, tables = _near_least(values, tables, math.inf)
     least = best.error.lower
     for done, table in enumerate(tables[:MAX_NEAR_TIES]):
         watch.tick("settling near ties", done, len(tables))

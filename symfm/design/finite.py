@@ -1,6 +1,6 @@
 """The machine with the least error after N observations that a search can find."""
 
-from collections.abc import Iterable, MutableMapping
+from collections.abc import Iterable, MutableMapping, Sequence
 from concurrent.futures import Executor
 from functools import partial
 from typing import cast
@@ -14,7 +14,7 @@ from symfm.automata.machine import Machine
 from symfm.automata.problem import Problem
 from symfm.design.found import Design
 from symfm.design.objective import Floats, Objective
-from symfm.design.rounding import as_floats, short_fractions, state_order
+from symfm.design.rounding import as_floats, plainest, short_fractions, state_order
 from symfm.design.search import search
 from symfm.design.sweep import Progress, sweep
 from symfm.design.task import MachineFile, Task
@@ -64,6 +64,15 @@ def design_sweep(
     if len(sizes) * len(counts) > MAX_SWEEP:
         raise InputError(f"the sweep is past the limit of {MAX_SWEEP:,} designs")
     tasks = [Task.of(problem, m, n, symmetric, middle, seed, effort) for m in sizes for n in counts]
+    return designs_for(tasks, executor, finished, progress)
+
+
+def designs_for(
+    tasks: Sequence[Task],
+    executor: Executor | None,
+    finished: MutableMapping[str, MachineFile] | None,
+    progress: Progress | None,
+) -> list[Design]:
     jobs = {task.key: partial(best_machine, task) for task in tasks}
     files = sweep(jobs, executor=executor, finished=finished, progress=progress)
     return [design_from(task, files[task.key]) for task in tasks]
@@ -77,21 +86,24 @@ def design_from(task: Task, file: MachineFile) -> Design:
 
 def best_machine(task: Task, watch: Watch | None = None) -> MachineFile:
     samples = task.samples or 0
-    if task.states == 1 or unlimited_error(task.problem, samples).lower >= min(task.priors):
+    floor = unlimited_error(task.problem, samples).lower
+    if task.states == 1 or floor >= min(task.priors):
         return task.idle_machine()
     objective = Objective(task.space, samples)
-    return rounded_machine(task, search(objective, task.seed, task.effort, watch or Watch()))
+    machine = search(objective, float(floor), task.seed, task.effort, watch or Watch())
+    return rounded_machine(task, machine)
 
 
 def rounded_machine(task: Task, machine: Floats) -> MachineFile:
     """The file of a machine in floats, with short fractions, its best start and the Bayes rule."""
     objective = Objective(task.space, task.samples or 0)
-    start, masses = objective.outcome(machine)
+    machine = plainest(objective, machine)
+    _, masses = objective.outcome(machine)
     if task.space.is_even and (masses[0] > masses[1]).sum() > (masses[1] > masses[0]).sum():
         # Of two mirror images, always give the one with fewer states for H0.
         machine = machine[::-1, ::-1, ::-1]
     order = state_order(task.space, machine, *objective.outcome(machine))
-    moves = short_fractions(objective, machine[:, order][..., order])
+    moves = short_fractions(objective, plainest(objective, machine[:, order][..., order]))
     start, (first, second) = objective.outcome(as_floats(moves))
     if np.all(first >= second) or np.all(second >= first):
         return task.idle_machine()

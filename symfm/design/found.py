@@ -15,6 +15,7 @@ from symfm.automata.machine import Machine
 from symfm.automata.problem import Problem
 from symfm.automata.results import Analysis, readable
 from symfm.automata.writing import machine_mapping
+from symfm.design.quantity import counted
 from symfm.design.task import Task
 from symfm.design.unlimited import unlimited_error
 from symfm.display import Displayed
@@ -104,6 +105,10 @@ class Design(Displayed):
         return any(error.lower > self.error.upper for error in (*later, self.long_run_error))
 
     @property
+    def standing(self) -> str:
+        return self.optimality + (", tuned to N" if self.tuned_to_N else "")
+
+    @property
     def absorbing(self) -> list[str]:
         """The states that the machine can reach and never leaves."""
         results = self.analysis.H0, self.analysis.H1
@@ -120,10 +125,10 @@ class Design(Displayed):
         task = self.task
         kind = f"deterministic {task.kind}" if self.census else task.kind
         when = (
-            "in the long run" if task.samples is None else f"for {_count(task.samples, 'sample')}"
+            "in the long run" if task.samples is None else f"for {counted(task.samples, 'sample')}"
         )
         found = " found" if self.optimality == "best found" else ""
-        return f"The best {kind}{found} with {_count(task.states, 'state')}, {when}"
+        return f"The best {kind}{found} with {counted(task.states, 'state')}, {when}"
 
     def notes(self) -> list[str]:
         """What is and is not proved, in sentences."""
@@ -170,7 +175,7 @@ class Design(Displayed):
                 "There are too many machines for a complete search. This is the best found by a "
                 "heuristic, and is not proved best. Its errors are rigorous."
             )
-        search = f"a complete search of {_count(self.census.examined, 'machine')}"
+        search = f"a complete search of {counted(self.census.examined, 'machine')}"
         return {
             "proved best": f"Proved best by {search}, with near ties settled exactly.",
             "best to 18 digits": f"By {search}, none is better by 1 part in 10¹⁸.",
@@ -191,7 +196,7 @@ class Design(Displayed):
         if not self.tuned_to_N:
             return ""
         errors = (
-            f"{about(x, 3)} after {_count(n, 'sample')}" for n, x in self.nearby_errors.items()
+            f"{about(x, 3)} after {counted(n, 'sample')}" for n, x in self.nearby_errors.items()
         )
         ends = self.absorbing
         trap = f" It never leaves state {' or '.join(ends)}." if ends else ""
@@ -235,7 +240,3 @@ def about(error: Enclosure, digits: int = 6) -> str:
     if error.upper > error.lower * (1 + Fraction(1, 10**9)):
         return f"between {lower} and {upper}"
     return f"about {decimal_text(number(error.upper), digits)}"
-
-
-def _count(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -59,6 +59,14 @@ class Space:
         """Average a table with its mirror image, if the class is symmetric."""
         return (table + table[..., ::-1, ::-1, ::-1]) / 2 if self.symmetric else table
 
+    def largest(self, machine: Floats) -> NDArray[np.intp]:
+        """Each row's likeliest next state, with ties broken alike in rows that are tied."""
+        largest: NDArray[np.intp] = machine.argmax(axis=2)
+        if not self.symmetric:
+            return largest
+        rows = np.arange(largest.size).reshape(largest.shape)
+        return np.where(rows > rows[::-1, ::-1], self.states - 1 - largest[::-1, ::-1], largest)
+
     def chains(self, moves: Floats) -> Floats:
         """The transition matrices [machine, hypothesis, i, j]."""
         flat = self.chances @ moves.reshape(len(moves), self.symbols, -1)

@@ -33,17 +33,35 @@ def state_order(space: Space, machine: Floats, start: int, masses: Floats) -> ND
     return min(orders, key=lambda order: (awkwardness * (machine[:, order][..., order] > 0)).sum())
 
 
+def plainest(objective: Objective, machine: Floats) -> Floats:
+    """The machine with whole rows made to stay, or to step by one, wherever that costs nothing."""
+    space, m = objective.space, objective.space.states
+    ceiling = objective(machine[None])[0] + 1e-12
+    state, each = np.arange(m), np.eye(m)
+    lean = np.sign(np.linspace(1, -1, space.symbols)).astype(int)[:, None]
+    counter: Floats = each[(state + lean).clip(0, m - 1)]
+    if objective(counter[None])[0] <= ceiling:
+        return counter
+    still = np.broadcast_to(each, machine.shape)
+    for plain in (still, counter):
+        rows = np.argwhere((machine != plain).any(axis=2) & (machine != still).any(axis=2))
+        for symbol, row in rows:
+            chosen = np.zeros((*machine.shape[:2], 1))
+            chosen[symbol, row] = 1
+            trial = np.where(space.tied(chosen) > 0, plain, machine)
+            if objective(trial[None])[0] <= ceiling:
+                machine = trial
+    return machine
+
+
 def short_fractions(objective: Objective, machine: Floats) -> ExactMoves:
     """Each chance as the shortest fraction that costs no more than its share of the loss.
 
     The largest chance of a row is not rounded: it is what the others leave.
     """
     space, machine = objective.space, machine.copy()
-    largest = machine.argmax(axis=2)
-    if space.symmetric:
-        rows = np.arange(largest.size).reshape(largest.shape)
-        largest = np.where(rows > rows[::-1, ::-1], space.states - 1 - largest[::-1, ::-1], largest)
-    exact: dict[tuple[int, int, int], Fraction] = {}
+    largest = space.largest(machine)
+    exact: dict[tuple[int, ...], Fraction] = {}
     places = [(x, i, j) for x, i, j in np.argwhere(machine).tolist() if j != largest[x, i]]
     value = objective(machine[None])[0]
     for count, place in enumerate(places, 1):
@@ -61,7 +79,7 @@ def short_fractions(objective: Objective, machine: Floats) -> ExactMoves:
         allowed = max(ROUNDING_LOSS * count / len(places), losses.min())
         choice = int((losses <= allowed).argmax())
         machine = trials[choice]
-        exact |= {(x, i, j): choices[choice] for x, i, j in tied}
+        exact |= dict.fromkeys(tied, choices[choice])
     moves: ExactMoves = [[{} for _ in table] for table in machine]
     for (x, i, j), chance in exact.items():
         moves[x][i][j] = chance
@@ -90,4 +108,6 @@ def _choices(chance: float) -> list[Fraction]:
     else:
         odds = 1 / max(chance, 1e-300)
         closer = [1 / Fraction(f"{odds:.{digits}e}") for digits in range(_MOST_DIGITS)]
-    return list(dict.fromkeys([Fraction(0), *closer]))
+    # Where the error is flat, a coarse fraction would hide how the best chance varies with N.
+    faithful = (each for each in closer[:-1] if abs(each - chance) < 0.01 * chance)
+    return list(dict.fromkeys([Fraction(0), *faithful, closer[-1]]))

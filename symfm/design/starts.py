@@ -1,4 +1,4 @@
-"""Machines from which to start a search: shaped like counters, random, or altered from good ones."""
+"""Machines from which to start a search: counters, random ones, and good ones altered."""
 
 import numpy as np
 from numpy.random import Generator

@@ -150,4 +150,5 @@ def _score(space: Space, masses: Floats, negligible: float) -> Floats:
     less, more = masses[:, rare], masses[:, 1 - rare]
     odds = (less / (more + negligible)).max(axis=0)
     errors = np.minimum(less, more).sum(axis=0)
-    return np.where(odds < 1, space.priors[rare] * (2 - odds), errors)
+    result: Floats = np.where(odds < 1, space.priors[rare] * (2 - odds), errors)
+    return result

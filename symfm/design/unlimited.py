@@ -23,7 +23,7 @@ def unlimited_error(problem: Problem, samples: int) -> Enclosure:
     """Exact if that is cheap; else to 20 digits for two symbols, or by Bhattacharyya's bounds."""
     priors = problem.prior, 1 - problem.prior
     kinds = _kinds(problem)
-    if not samples or kinds == [(1, 1)]:
+    if not samples or kinds == [(Fraction(1), Fraction(1))]:
         return Enclosure.point(min(priors))
     if not kinds:
         return Enclosure.point(0)
