@@ -92,11 +92,13 @@ def _parted(before: Part, part: Part) -> bool:
 
 
 def _standing(derivation: Derivation) -> str:
-    verdict = {"proved": "Proved", "refuted": "Refuted", "unknown": "Not proved"}[derivation.status]
-    uses = ", ".join(used.name for used in derivation.depends)
-    trusts = "; ".join(derivation.trusts) or "nothing but checked certificates"
-    steps = f" in {len(derivation.steps)} steps" if derivation.status == "proved" else ""
-    return f"{verdict}{steps}. {f'Uses {uses}. ' if uses else ''}Trusts {trusts}."
+    proved = f"Proved in {len(derivation.steps)} steps."
+    said = [{"proved": proved, "refuted": "Refuted.", "unknown": "Not proved."}[derivation.status]]
+    if derivation.depends:
+        said.append(f"Uses {', '.join(used.name for used in derivation.depends)}.")
+    if derivation.trusts or derivation.status == "proved":
+        said.append(f"Trusts {'; '.join(derivation.trusts) or 'nothing but checked certificates'}.")
+    return " ".join(said)
 
 
 def _wrapped(text: str, room: int) -> list[str]:

@@ -1,5 +1,6 @@
 """Results on stdout; messages and progress on stderr."""
 
+import io
 import json
 import shutil
 import sys
@@ -20,6 +21,9 @@ _CONTROLS = {
 
 
 def show(text: str = "") -> None:
+    # A redirected stream on Windows would have an encoding without Greek letters.
+    if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.encoding != "utf-8":
+        sys.stdout.reconfigure(encoding="utf-8")
     sys.stdout.write(text.translate(_CONTROLS) + "\n")
 
 

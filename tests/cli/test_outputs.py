@@ -1,7 +1,9 @@
+import io
+
 import pytest
 import typer
 
-from symfm.cli import options
+from symfm.cli import options, terminal
 from symfm.cli.outputs import Outputs
 from symfm.errors import InputError
 from symfm.terms.parser import parse
@@ -87,3 +89,10 @@ def test_bad_settings_are_refused(given):
 def test_a_new_name_must_be_one_symbol(new):
     with pytest.raises(InputError, match="--rename"):
         options.style(False, [f"gamma={new}"], None)
+
+
+def test_mathematics_reaches_a_narrow_stream_and_control_codes_do_not(monkeypatch):
+    stream = io.TextIOWrapper(io.BytesIO(), encoding="cp1252", newline="\n", write_through=True)
+    monkeypatch.setattr("sys.stdout", stream)
+    terminal.show("γ \x1b[2J")
+    assert stream.buffer.getvalue().decode() == "γ \\x1b[2J\n"
