@@ -34,6 +34,8 @@ def null_vector(ring: Ring, equations: Equations, free: int, watch: Watch) -> Ve
     minors are all nonzero, as those of a chain that leaks are. An equation under `free` is only
     checked.
     """
+    if not equations:
+        return {free: ring.one}
     square = {own: equation for own, equation in equations.items() if own != free}
     method = _polynomial_candidates if ring.symbolic else _integer_candidates
     for candidate in method(ring, square, free, watch):
