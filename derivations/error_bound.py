@@ -8,10 +8,8 @@ from . import _machines as given
 BOUNDARY = "1 - alpha - beta + alpha*beta*(1 - G)"
 BAND = "forall i in 1..m: k*mu1(i) <= mu0(i) <= k*G*mu1(i)"
 LAWS = "sum(mu0(i), i, 1, m) = 1 and sum(mu1(i), i, 1, m) = 1"
-REGULAR = (
-    "0 < pi0 < 1 and G > pi0/pi1 and G > pi1/pi0"
-    " -> pi0*alpha + pi1*beta >= (2*sqrt(pi0*pi1*G) - 1)/(G - 1)"
-)
+REGULAR = ["0 < pi0 < 1", "G > pi0/pi1", "G > pi1/pi0"]
+BOUND = "pi0*alpha + pi1*beta >= (2*sqrt(pi0*pi1*G) - 1)/(G - 1)"
 DEGENERATE = "pi0*G <= pi1 or pi1*G <= pi0 -> pi0*alpha + pi1*beta >= min(pi0, pi1)"
 SQUARE = ["0 <= alpha <= 1", "0 <= beta <= 1"]
 
@@ -94,7 +92,7 @@ def error_bound(d: Page) -> None:
             name="neyman-pearson",
         )
 
-        with d.case("0 < pi0 < 1", "G > pi0/pi1", "G > pi1/pi0", title="The regular case"):
+        with d.case(*REGULAR, title="The regular case"):
             d.show("G > 1", "one of the two ratios is at least 1", split="pi0 <= pi1", keep=True)
             found = minimise(
                 d,
@@ -111,7 +109,7 @@ def error_bound(d: Page) -> None:
             d.result("P_star", "P_star", by=found.least)
             d.theorem(
                 "The lower bound",
-                "pi0*alpha + pi1*beta >= (2*sqrt(pi0*pi1*G) - 1)/(G - 1)",
+                BOUND,
                 by=found.least,
                 name="regular",
                 covers="H69:18",
@@ -194,13 +192,19 @@ def error_bound(d: Page) -> None:
             "0 <= alpha <= 1 and 0 <= beta <= 1 and alpha*beta >= (1 - alpha)*(1 - beta)/G",
             by=[band, signs, chances, d.derivation["constraint"]],
         )
-        regular = d.show(REGULAR, by=[feasible, d.derivation["regular"]])
-        degenerate = d.show(DEGENERATE, by=[feasible, d.derivation["degenerate"]])
+        with d.case(*REGULAR, title="The regular case"):
+            d.theorem(
+                "Theorem 2",
+                BOUND,
+                by=[feasible, d.derivation["regular"]],
+                name="theorem-2",
+                covers="H69:Theorem 2",
+            )
         d.theorem(
-            "Theorem 2",
-            f"({REGULAR}) and ({DEGENERATE})",
-            by=[regular, degenerate],
-            name="theorem-2",
+            "Theorem 2, the other cases",
+            DEGENERATE,
+            by=[feasible, d.derivation["degenerate"]],
+            name="theorem-2-degenerate",
             covers="H69:Theorem 2",
         )
         d.remark(

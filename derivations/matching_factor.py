@@ -38,7 +38,7 @@ def matching_factor(d: Page) -> None:
             d.show(f"{slope} = 0 -> {' or '.join(f'k = {root}' for root in roots)}", "solve")
             (best,) = [root for root in roots if not d.holds(f"{root} < 0")]
             for root in (root for root in roots if root != best):
-                d.show(f"{root} < 0", "so this root is no chance")
+                d.show(f"{root} < 0", "so this root is no factor")
             d.define("k_star", best, "the other root")
             printed = d.theorem(
                 "The best factor",
@@ -54,9 +54,7 @@ def matching_factor(d: Page) -> None:
             )
         with d.case("pi1*A <= pi0*B", title="The prior favours $H0$"):
             d.example(pi0="99/100")
-            zero = d.show(
-                f"{error} >= {at('0')} = pi1", "the error is least at $k = 0$", name="zero"
-            )
+            zero = d.show(f"{error} >= pi1", "which is its value at $k = 0$", name="zero")
         with d.case("pi0*A <= pi1*B", title="The prior favours $H1$"):
             d.example(pi0="1/100")
             endless = d.show(
@@ -86,14 +84,18 @@ def matching_factor(d: Page) -> None:
                 d.show("k_star = K", name="symmetric", covers="H69:37")
         with d.case("pi0 > pi1", "pi1*G <= pi0", title="The prior favours $H0$"):
             d.example(pi0="99/100")
-            d.result("k_star", 0, by=d.show(f"{error} >= {at('0')}", by=zero, covers=NUMBERS))
+            d.define("k_star", 0)
+            least = d.show(f"{error} >= pi1 = {at('k_star')}", by=zero, covers=NUMBERS)
+            d.result("k_star", "k_star", by=least)
         with d.case("pi1 > pi0", "pi0*G <= pi1", title="The prior favours $H1$"):
             d.example(pi0="1/100")
             limit = d.show(f"pi0 <= {error} <= pi0 + pi1*B/k", by=endless, covers=NUMBERS)
             d.result("k_star", "inf", by=limit)
         with d.case("pi0 = pi1", "p0 = p1", title="Nothing to learn"):
             d.example(p1="3/4")
-            d.result("k_star", 1, by=d.show(f"{error} = {at('1')}", "every factor is as good as 1"))
+            d.define("k_star", 1)
+            same = d.show(f"{error} = {at('k_star')}", "every factor is as good as any other")
+            d.result("k_star", "k_star", by=same)
 
     with d.case("delta > 0", title="Valid chances"):
         d.theorem(

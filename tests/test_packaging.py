@@ -57,7 +57,8 @@ def test_help_loads_no_heavy_library():
     script = (
         "import sys\nfrom symfm.cli.app import main\n"
         "try: main(['--help'])\n"
-        "finally: print({'flint', 'jinja2', 'lark', 'networkx', 'numpy', 'sympy', 'z3'} & set(sys.modules))"
+        "finally: print({'flint', 'jinja2', 'lark', 'networkx', 'numpy', 'sympy', 'z3'}"
+        " & set(sys.modules))"
     )
     done = subprocess.run(
         [sys.executable, "-c", script], capture_output=True, text=True, check=True

@@ -117,7 +117,7 @@ def minimise(
         at = {each: arranged(d, substitute(point[each], {lam: root})) for each in (x, y)}
         broken = (substitute(negation(limit), at) for limit in limits)
         if reason := next(filter(d.holds, broken), None):
-            d.show(reason, f"so ${lam} = {root}$ gives a point outside the domain")
+            d.show(_formula_first(reason), f"so ${lam} = {root}$ gives a point outside the domain")
         else:
             feasible.append((root, at))
     if len(feasible) != 1:
@@ -171,6 +171,13 @@ def minimise(
         name=f"{prefix}least",
     )
     return Minimum(stationary, inside, attained, excess, least)
+
+
+def _formula_first(claim: Term) -> Term:
+    """`x < 0` for `0 > x`."""
+    if isinstance(claim, Rel) and not free_symbols(claim.left):
+        return Rel(claim.op.translate(str.maketrans("<>", "><")), claim.right, claim.left)
+    return claim
 
 
 def _symbol(d: Page, name: str) -> Sym:
