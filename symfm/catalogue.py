@@ -1,11 +1,16 @@
 """Finds and runs derivations: the library's by name, and a user's from a file."""
 
+import inspect
+import re
 import runpy
+import sys
 import traceback
-from functools import cache
+from collections.abc import Generator, Sequence
+from contextlib import closing
 from importlib import import_module
 from pathlib import Path
 from pkgutil import iter_modules
+from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 from symfm.errors import InputError, SymfmError
@@ -15,6 +20,9 @@ if TYPE_CHECKING:
     from symfm.proof.record import Derivation
 
 _PACKAGE = "symfm.derivations"
+# Only a guide to the order of work: a use that this misses is still checked.
+_USE = re.compile(r'\.use\("([a-z-]+)"\)')
+_checked: dict[str, "Derivation"] = {}
 
 
 def names() -> list[str]:
@@ -27,13 +35,41 @@ def names() -> list[str]:
     )
 
 
-@cache
 def load(name: str) -> "Derivation":
     """Check a derivation of the library, and whatever it uses."""
+    if name not in _checked:
+        (recipe,) = _recipes(vars(_module(name)))
+        _checked[name] = recipe.run(load)
+    return _checked[name]
+
+
+def load_all(wanted: Sequence[str]) -> Generator["Derivation", None, None]:
+    """The derivations in order, checked on all cores where processes can fork."""
+    needs: dict[str, list[str]] = {}
+    queue = list(wanted)
+    for name in queue:  # The list grows.
+        if name not in needs:
+            needs[name] = _USE.findall(inspect.getsource(_module(name)))
+            queue += needs[name]
+    if sys.platform != "linux" or len(needs) <= 2:
+        yield from map(load, wanted)
+        return
+    from symfm.proof.forking import check_in_forks
+
+    # Loaded once here, and not in every fork.
+    import_module("z3")
+    import_module("symfm.terms.grammar").parser()
+    with closing(check_in_forks(needs, load, _checked)) as forks:
+        for name in wanted:
+            while name not in _checked and next(forks, None):
+                pass
+            yield load(name)
+
+
+def _module(name: str) -> ModuleType:
     if name not in names():
         raise InputError(f"there is no derivation {name}; there are: {', '.join(names())}")
-    (recipe,) = _recipes(vars(import_module(f"{_PACKAGE}.{name.replace('-', '_')}")))
-    return recipe.run(load)
+    return import_module(f"{_PACKAGE}.{name.replace('-', '_')}")
 
 
 def run_file(path: Path | str) -> list["Derivation"]:

@@ -1,5 +1,7 @@
 """The `symfm` command: finds the subcommand, and turns failures into messages and exit statuses."""
 
+import atexit
+import gc
 import os
 import signal
 import sys
@@ -52,7 +54,11 @@ def application(arguments: list[str]) -> typer.Typer:
 def main(arguments: list[str] | None = None) -> None:
     # The matrices are small, and idle BLAS threads would spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    arguments = sys.argv[1:] if arguments is None else arguments
+    if arguments is None:
+        arguments = sys.argv[1:]
+        # Proofs and solutions are large and live to the end, so scanning them for cycles is waste.
+        gc.set_threshold(200_000)
+        atexit.register(gc.freeze)
     try:
         try:
             application(arguments)(arguments, prog_name="symfm")

@@ -158,11 +158,13 @@ def _require_unique_names(derivations: Sequence[Derivation]) -> None:
 def _checked(names: Sequence[str]) -> Iterator[Derivation]:
     from symfm import catalogue
 
-    for name in names:
-        # Whatever a user's file prints must not get into the JSON.
-        with terminal.progress(f"Checking {name}"), contextlib.redirect_stdout(sys.stderr):
-            found = catalogue.run_file(name) if _is_file(name) else [catalogue.load(name)]
-        yield from found
+    library = catalogue.load_all([name for name in names if not _is_file(name)])
+    with contextlib.closing(library):
+        for name in names:
+            # Whatever a user's file prints must not get into the JSON.
+            with terminal.progress(f"Checking {name}"), contextlib.redirect_stdout(sys.stderr):
+                found = catalogue.run_file(name) if _is_file(name) else [next(library)]
+            yield from found
 
 
 def _instances(
