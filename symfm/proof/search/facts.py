@@ -138,6 +138,31 @@ def _places(term: Term) -> Iterator[tuple[tuple[str, int], Term]]:
         yield from (place for place in _places(child) if bound not in free_symbols(place[1]))
 
 
+@lru_cache(maxsize=1 << 12)
+def _patterns(claim: ForAll) -> tuple[tuple[tuple[str, int], Term, bool], ...]:
+    """Each place that holds `rest + index` or `rest - index`, its rest, and which it is."""
+    index, found = claim.index, []
+    for place, pattern in dict.fromkeys(_places(claim.body)):
+        if index in free_symbols(pattern):
+            rest = substitute(pattern, {index: ZERO})
+            if (slope := standard(pattern - rest)) in (index, -index):
+                found.append((place, rest, slope == index))
+    return tuple(found)
+
+
+@lru_cache(maxsize=1 << 12)
+def _inequalities(claim: Term) -> tuple[frozenset[str], ...]:
+    """The functions called in each comparison, other than an equation, that the claim can give."""
+    match claim:
+        case ForAll(_, body) | Implies(_, body):
+            return _inequalities(body)
+        case And(parts):
+            return tuple(names for part in parts for names in _inequalities(part))
+        case Rel(op) if op != "=":
+            return (frozenset(name for (name, _), _ in _places(claim) if name[0] != "#"),)
+    return ()
+
+
 class Occurrences:
     """The indices and atoms that a goal and its cited facts mention."""
 
@@ -153,15 +178,17 @@ class Occurrences:
 
     def candidates(self, claim: ForAll) -> list[Term]:
         """The values of the index that make some part of the claim match a mentioned one."""
-        index, found = claim.index, dict[Term, None]()
-        for place, pattern in dict.fromkeys(_places(claim.body)):
-            if index in free_symbols(pattern):
-                rest = substitute(pattern, {index: ZERO})
-                slope = standard(pattern - rest)
-                if slope in (index, -index):
-                    for value in self.indices.get(place, ()):
-                        found[standard(value - rest if slope == index else rest - value)] = None
-        return list(found)
+        found = (
+            standard(value - rest if rising else rest - value)
+            for place, rest, rising in _patterns(claim)
+            for value in self.indices.get(place, ())
+        )
+        return list(dict.fromkeys(found))
+
+    def may_cover(self, claim: Term) -> bool:
+        """Whether some inequality in a general claim calls only functions that were mentioned."""
+        called = {name for name, _ in self.indices}
+        return any(names <= called for names in _inequalities(claim))
 
     def mentions(self, claim: Term, wholly: bool) -> bool:
         while isinstance(claim, Implies):

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from symfm import kernel
 from symfm.kernel import Theorem
@@ -35,6 +36,7 @@ from symfm.terms.walk import (
 )
 
 _DEEPEST_SPLIT = 8
+_specialize = lru_cache(maxsize=1 << 12)(kernel.specialize)
 
 
 @dataclass
@@ -162,6 +164,8 @@ class Prover:
             return found
         if found := by_addition(goal, situation.comparisons, self.memo, situation.hypotheses):
             return found
+        if found := self._from_nearest(goal, situation, min(effort, 2)):
+            return found
         context, missing = self._context(goal, situation, situation.comparisons)
         if not missing and (found := self._check(context, goal, 1)):
             return found
@@ -209,6 +213,19 @@ class Prover:
             needs = ", ".join(str(fact.claim.children[0]) for fact in unmet)
             failure = Stuck(f"no proof of {goal} was found; a cited fact needs {needs}")
         raise failure or Stuck(f"no proof of {goal} was found")
+
+    def _from_nearest(self, goal: Term, situation: _Situation, effort: int) -> Theorem | None:
+        """A quick try that unfolds no definition, with only the facts that add no new symbol."""
+        plain, full = Vocabulary({}), Vocabulary(situation.definitions)
+        if not isinstance(goal, Rel) or "#Sum" in plain.words(goal) or "#Sqrt" in full.words(goal):
+            return None
+        facts = situation.comparisons
+        words = plain.words(goal).union(*(plain.words(fact.claim) for fact in facts if fact.wanted))
+        near = [fact for fact in facts if plain.words(fact.claim) <= words]
+        if words.isdisjoint(situation.definitions) and len(near) >= len(full.relevant(goal, facts)):
+            return None
+        context, missing = self._contexts.of_goal(goal, near, {}, situation.hypotheses)
+        return None if missing else context.check(goal, effort)
 
     def _check(self, context: Context, goal: Term, effort: int) -> Theorem | None:
         if goal != FALSE and (found := context.check(goal, effort)):
@@ -258,7 +275,8 @@ class Prover:
                 self._use(fact, situation, seen, wholly=fact not in idle)
             seen.add(*(fact.claim for fact in situation.comparisons if fact.wanted))
             for fact in [fact for fact in situation.general if not fact.wanted]:
-                self._use(fact, situation, seen, wholly=True)
+                if seen.may_cover(fact.claim):
+                    self._use(fact, situation, seen, wholly=True)
         return [fact for fact in unmet if fact.role == "cited"]
 
     def _apply_conditionals(self, situation: _Situation) -> list[Fact]:
@@ -292,7 +310,7 @@ class Prover:
             match claim := theorem.claim:
                 case ForAll():
                     for value in seen.candidates(claim):
-                        yield from instances(kernel.specialize(theorem, value))
+                        yield from instances(_specialize(theorem, value))
                 case _ if not seen.mentions(claim, wholly):
                     pass
                 case Implies(premise):
