@@ -87,10 +87,14 @@ def _counter(d: Page, best: given.BestPoint, telling: Step) -> None:
         "as for a coin, deciding for $H1$ up to state $t$",
         by=[counter["limits"], *traps],
     )
+    weighted = d.show(
+        "pi0*alpha <= pi0*(alpha_lim + delta*inner0) and pi1*beta <= pi1*(beta_lim + delta*inner1)",
+        by=near,
+    )
     d.theorem(
         "The counter's error tends to its limit",
         "pi0*alpha + pi1*beta <= pi0*alpha_lim + pi1*beta_lim + delta*(pi0*inner0 + pi1*inner1)",
-        by=near,
+        by=weighted,
         name="near-limit",
     )
     d.let("used", "(p0*q1/(q0*p1))^(m - 1)")

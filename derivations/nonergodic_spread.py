@@ -131,7 +131,7 @@ def _within_class(d: Page, first: RecurrentClass) -> Step:
         "forall i in 1..m1, j in 1..m1: L(u + i)/L(u + j) <= gamma^(m1 - 1) <= gamma^(m - 2)",
         by=[pairs, d.law("power_monotone", x=1, y="gamma", a="m - 1 - m1")],
         name="one-class",
-        covers="H69:A0",
+        covers=["H69:A0", "H69:Theorem A1"],
     )
     d.result("spread_bound", "gamma^(m - 2)", by=theorem)
     d.remark(
@@ -163,9 +163,10 @@ def _two_classes(
         "the same for the second class",
         by=d.at(sides, **other),
     )
-    masses = d.show(
+    d.show(
         "R1 > 0 and Q1 > 0 and R0 > 0 and Q0 > 0",
         "both classes are reached",
+        keep=True,
         by=[sides, far, d.at(first.steady.positive, j=1), d.at(second.steady.positive, j=1)],
     )
     d.let("odds", "R0*Q1/(R1*Q0)")
@@ -173,33 +174,38 @@ def _two_classes(
         mixed = d.show(
             "odds <= gamma^t",
             "the constant cancels",
-            by=[entry, d.at(entry, **other), masses, d.derivation["visits-positive"]],
+            by=[entry, d.at(entry, **other), d.derivation["visits-positive"]],
             covers="H69:A11",
         )
     with d.case("t = 0", title="With none"):
         d.example(t=0, S=0, V=0, s=[0, "1/2", "1/2"], R0="1/2", R1="1/2", Q0="1/2", Q1="1/2")
         d.example(mu0=[0, "1/2", "1/2"], mu1=[0, "1/2", "1/2"], L=[1, 1, 1])
         direct = d.show(
-            "odds = 1", "the start picks the class", by=[*first.entered, *second.entered, masses]
+            "odds = 1", "the start picks the class", by=[*first.entered, *second.entered]
         )
-    odds = d.show("odds <= gamma^t", by=[mixed, direct, masses])
+    odds = d.show("odds <= gamma^t", by=[mixed, direct])
+    few = d.show(
+        "gamma^(m1 + m2 + t - 2) <= gamma^(m - 2)",
+        "there are only $m$ states",
+        by=d.law("power_monotone", x=1, y="gamma", a="m - m1 - m2 - t"),
+    )
     with d.case("1 <= i <= m1", "1 <= j <= m2", title="A state of each class"):
         d.show(
             "L(u + i)/L(w + j)"
             " = odds*((mu0(u + i)/R0)/(mu1(u + i)/R1))*((mu1(w + j)/Q1)/(mu0(w + j)/Q0))",
             "in terms of the laws within the classes",
-            by=[first.steady.ratios, second.steady.ratios, masses],
+            by=[first.steady.ratios, second.steady.ratios],
             covers="H69:A1",
         )
         apart = d.show(
             "L(u + i)/L(w + j) <= odds*gamma^(m1 - 1)*gamma^(m2 - 1)",
-            by=[sides, far, masses],
+            by=[sides, far],
             covers="H69:A2",
         )
+        scaled = d.show("odds*gamma^(m1 - 1)*gamma^(m2 - 1) <= gamma^(m1 + m2 + t - 2)", by=odds)
         bound = d.show(
             "L(u + i)/L(w + j) <= gamma^(m1 + m2 + t - 2) <= gamma^(m - 2)",
-            "there are only $m$ states",
-            by=[apart, odds, masses, d.law("power_monotone", x=1, y="gamma", a="m - m1 - m2 - t")],
+            by=[apart, scaled, few],
             covers="H69:A3",
         )
     d.theorem(
@@ -207,7 +213,7 @@ def _two_classes(
         "forall i in 1..m1, j in 1..m2: L(u + i)/L(w + j) <= gamma^(m - 2)",
         by=bound,
         name="two-classes",
-        corrects="H69:Theorem A1",
+        covers="H69:Theorem A1",
     )
     d.remark("Like Theorem 1, this is about shares of time, not about chosen times.")
 

@@ -70,7 +70,7 @@ def spread_bound(d: Page) -> None:
             "a machine's two matrices are such chains",
             by=[band, lemma_1, *rows],
             name="band",
-            corrects="H69:Theorem 1",
+            covers="H69:Theorem 1",
         )
         d.result("spread_bound", "gamma^(m - 1)", by=theorem)
         d.remark(
