@@ -16,7 +16,7 @@ from symfm.automata.problem import Problem
 from symfm.design.breeding import breed
 from symfm.design.finite import best_machine, design_from
 from symfm.design.found import Census, Design, Optimality
-from symfm.design.objective import Floats, Space
+from symfm.design.objective import TINY, Floats, Space
 from symfm.design.rounding import state_order
 from symfm.design.sweep import sweep
 from symfm.design.tables import (
@@ -108,21 +108,30 @@ def _complete_search(
     )
     values, tables = map(np.concatenate, zip(*results.values(), strict=True))
     _, tables = _near_least(values, tables, math.inf)
-    least = best.error.lower
+    errors = []
     for done, table in enumerate(tables[:MAX_NEAR_TIES]):
         watch.tick("settling near ties", done, len(tables))
         judged = _judged(task, table)
-        least = min(least, judged.error.lower)
+        errors.append(judged.error)
         if (better := _better(best, judged)) is not best and (best := better).meets_limit:
             break
+    return best, "best found" if len(tables) > MAX_NEAR_TIES else _optimality(best, errors)
+
+
+def _optimality(best: Design, contenders: list[Enclosure]) -> Optimality:
+    """How far the best is known to lead all that passed the screen, of which it is one."""
+    task, error = best.task, best.error
     rarest = min(chance for law in (task.alphabet.h0, task.alphabet.h1) for chance in law if chance)
-    if len(tables) > MAX_NEAR_TIES or rarest ** (2 * task.states) * min(task.priors) < NEGLIGIBLE:
-        return best, "best found"
-    if best.error.upper > least * (1 + Fraction(1, 10**18)):
-        return best, "best found"
+    if rarest ** (2 * task.states) * min(task.priors) < NEGLIGIBLE:
+        return "best found"
+    close = [other.lower for other in contenders if other.lower < error.upper]
+    if any(error.upper > lower * (1 + Fraction(1, 10**18)) for lower in close):
+        return "best found"
     # A gain over the prior can be too small for floats to show the screen.
-    unseen = least == min(task.priors) and (task.samples or 0) * math.log10(rarest) < -250
-    return best, "proved best" if best.error.upper <= least and not unseen else "best to 18 digits"
+    may_underflow = (task.samples or 0) * math.log2(rarest) < math.log2(TINY) / 2
+    if may_underflow and error.upper >= min(task.priors):
+        return "best to 18 digits"
+    return "proved best" if len(close) <= (0 if error.exact else 1) else "best to 18 digits"
 
 
 def _contenders(

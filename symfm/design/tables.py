@@ -23,7 +23,7 @@ RESTART = 1e-120
 NEGLIGIBLE = 1e-60
 
 _BLOCK_SIZE = 150_000
-_ENTRIES_IN_CACHE = 40_000
+_ENTRIES_IN_CACHE = 80_000
 _SQUARINGS_AT_CHECKS = (3, 5, 7, 10)
 
 
@@ -88,7 +88,7 @@ def scores(space: Space, samples: int | None, tables: Tables, ceiling: float = n
     A machine that always decides alike scores more than the prior's error, by as much as it lacks
     to decide otherwise. That gives a heuristic a slope, and keeps millions of them from tying.
     """
-    chunk = max(64, _ENTRIES_IN_CACHE // space.states**2)
+    chunk = max(32, _ENTRIES_IN_CACHE // space.allowed.size)
     parts = np.array_split(tables, math.ceil(len(tables) / chunk))
     if samples is None:
         return np.concatenate([_score(space, _long_run(space, part), NEGLIGIBLE) for part in parts])
