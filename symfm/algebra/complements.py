@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections import defaultdict
 from fractions import Fraction
-from math import comb
+from math import comb, prod
 
 from symfm.algebra.field import Field, Monomial, factored
-from symfm.terms.tree import Add, Neg, Term, total
+from symfm.terms.tree import ONE, Add, Div, Mul, Neg, Num, Pow, Sym, Term, total
 
 # A longer formula is better left expanded: rewriting it is slow, and nobody reads it.
 MAX_SHORTENED_TERMS = 200
@@ -17,24 +17,61 @@ _Polynomial = dict[Monomial, Fraction]
 
 
 def with_complements(term: Term, field: Field) -> Term:
-    """The formula with each of its sums shortened: 1 - 2p + 2p^2 becomes p^2 + (1-p)^2."""
-    if not isinstance(term, Add):
-        return term.rebuilt([with_complements(child, field) for child in term.children])
-    count = len(field.generators)
-    if max(field.of(term).degrees().values(), default=0) > MAX_SHORTENED_TERMS:
-        return term
-    polynomial = {powers + (0,) * count: x for powers, x in field.of(term).monomials()}
+    """A factored formula with its sums shortened: 1 - 2p + 2p^2 becomes p^2 + (1-p)^2."""
+    sign, rewritten = _rewritten(term, field)
+    return rewritten if sign > 0 else _negated(rewritten) or Neg(rewritten)
+
+
+def _rewritten(term: Term, field: Field) -> tuple[int, Term]:
+    """A sign, and a formula in which no sum is negative throughout."""
+    match term:
+        case Add():
+            return _sum(term, field)
+        case Neg(arg):
+            sign, rewritten = _rewritten(arg, field)
+            return -sign, rewritten
+        case Pow(base, Num(power) as exponent):
+            sign, rewritten = _rewritten(base, field)
+            return sign ** (power % 2), Pow(rewritten, exponent)
+    parts = [_rewritten(child, field) for child in term.children]
+    return prod(sign for sign, _ in parts), term.rebuilt([part for _, part in parts])
+
+
+def _negated(term: Term) -> Term | None:
+    """The negative of a product, if one of its factors is a difference that can be turned round."""
+    if isinstance(term, Add):
+        turned = [x.arg if isinstance(x, Neg) else Neg(x) for x in term.terms]
+        is_complement = term.terms[0] == ONE and isinstance(turned[-1], Sym)
+        return None if is_complement or all(isinstance(x, Neg) for x in turned) else _total(turned)
+    for at, factor in enumerate(term.children) if isinstance(term, Mul | Div) else ():
+        if negated := _negated(factor):
+            return term.rebuilt([*term.children[:at], negated, *term.children[at + 1 :]])
+    return None
+
+
+def _sum(term: Add, field: Field) -> tuple[int, Term]:
+    count, value = len(field.generators), field.of(term)
+    if max(value.degrees().values(), default=0) > MAX_SHORTENED_TERMS:
+        return 1, term
+    polynomial = {powers + (0,) * count: x for powers, x in value.monomials()}
     for position in range(count):
         polynomial = _shortened(polynomial, position, count)
     paired = [at for at in range(count) if any(powers[count + at] for powers in polynomial)]
-    is_clearer = min(polynomial.values()) > 0 or 3 * len(polynomial) <= 2 * len(term.terms)
+    signs = {1 if coefficient > 0 else -1 for coefficient in polynomial.values()}
+    is_clearer = len(signs) == 1 or 3 * len(polynomial) <= 2 * len(term.terms)
     if not (paired and is_clearer) or len(polynomial) == 1:
-        return term
+        return 1, term
     order = [at for at in range(count) if at not in paired]
     order += [place for at in paired for place in (at, count + at)]
     bases = [*field.generators, *(1 - x for x in field.generators)]
     ranked = sorted(polynomial, key=lambda powers: [-powers[at] for at in paired])
-    summands = [factored(polynomial[x], ((bases[at], x[at]) for at in order)) for x in ranked]
+    sign = max(signs)
+    return sign, _total(
+        [factored(sign * polynomial[x], ((bases[at], x[at]) for at in order)) for x in ranked]
+    )
+
+
+def _total(summands: list[Term]) -> Term:
     return total(sorted(summands, key=lambda summand: isinstance(summand, Neg)))
 
 

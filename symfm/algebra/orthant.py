@@ -16,8 +16,8 @@ from flint import fmpq
 
 from symfm.algebra.field import RationalFunction
 
-# The test is skipped where the new polynomial could have more terms than this.
-MAX_TERMS = 300_000
+# The test is skipped where a change of variables could take more term operations than this.
+MAX_WORK = 2_000_000
 # Past these, only repeated factors are taken out, which is much faster than finding all.
 _FACTORED_TERMS, _FACTORED_DEGREE = 1_000, 60
 
@@ -47,14 +47,18 @@ def value_at(value: RationalFunction, point: Point) -> Fraction | None:
     return Fraction(int(quotient.p), int(quotient.q))
 
 
+def is_small(value: RationalFunction) -> bool:
+    """Whether the value is sure to factor quickly."""
+    degree = max(value.numerator.total_degree(), value.denominator.total_degree())
+    return bool(value.size <= _FACTORED_TERMS and degree <= _FACTORED_DEGREE)
+
+
 def odd_factors(value: RationalFunction) -> tuple[int, list[RationalFunction]]:
     """A sign and some polynomials whose product has the value's sign wherever that is not 0."""
     sign, found, field = 1, [], value.field
-    for polynomial in value.numerator, value.denominator:
-        is_small = (
-            len(polynomial) <= _FACTORED_TERMS and polynomial.total_degree() <= _FACTORED_DEGREE
-        )
-        content, factors = polynomial.factor() if is_small else polynomial.factor_squarefree()
+    for side in value.top, value.bottom:
+        raw = side.numerator
+        content, factors = raw.factor() if is_small(side) else raw.factor_squarefree()
         sign *= 1 if content > 0 else -1
         found += [RationalFunction(field, x, field.unit) for x, power in factors if power % 2]
     return sign, found
@@ -102,9 +106,7 @@ class Orthant:
     def where(self, polynomial: RationalFunction, strict: bool) -> Orthant | None:
         """The part where the polynomial is positive (or nonnegative), if that is an orthant too."""
         pulled = self._pulled_back(polynomial)
-        if not pulled or pulled.size > _FACTORED_TERMS:
-            return None
-        if max(pulled.degrees().values(), default=0) > _FACTORED_DEGREE:
+        if not (pulled and is_small(pulled)):
             return None
         constant, factors = pulled.factors()
         bound = pulled.field.constant(constant)
@@ -169,7 +171,7 @@ class Orthant:
                 degrees.get(at, 0) + degree * reach.get(at, 0) + 1 for at in {*degrees, *reach}
             )
             sparse = polynomial.size * (degree + 1) ** (change.top.size + change.bottom.size - 4)
-            if min(dense, sparse) > MAX_TERMS:
+            if degree * min(dense, sparse) > MAX_WORK:
                 return None
             polynomial = change.applied(polynomial, degree)
         return polynomial

@@ -11,7 +11,7 @@ from symfm.algebra.enclosure import Enclosure
 from symfm.algebra.values import Value
 from symfm.algebra.watch import USE_NUMBERS, Watch
 from symfm.automata.cases import Answer, Case, Cases, answer_from
-from symfm.automata.chain_analysis import Questions, analyze_chain, require_start
+from symfm.automata.chain_analysis import Questions, analyze_chain, classified, require_start
 from symfm.automata.decisions import (
     Errors,
     Rule,
@@ -25,12 +25,12 @@ from symfm.automata.decisions import (
 from symfm.automata.judge import Judge
 from symfm.automata.limits import Approach
 from symfm.automata.loading import load
-from symfm.automata.machine import Machine, PlainChain
+from symfm.automata.machine import HYPOTHESES, Machine, PlainChain
 from symfm.automata.parameters import simplified
 from symfm.automata.region import Region
-from symfm.automata.results import Analysis, ChainAnalysis, Limit, Quantity
-from symfm.automata.spread import Ratios, check_bounds, state_ratios
-from symfm.errors import InputError
+from symfm.automata.results import Analysis, ChainAnalysis, Limit, Quantity, Unsolved
+from symfm.automata.spread import Bounds, Ratios
+from symfm.errors import InputError, Undecided
 from symfm.markov.classes import classify
 from symfm.terms.tree import Term
 
@@ -59,6 +59,7 @@ def analyze(
     sets of states, to balance the flow across and to time the way to. `limits` lists requests such
     as "delta" or "p=1/2", with series up to `order`. Comparisons over the parameters' range get
     `timeout` seconds in all and are then left unknown; `watch` limits and reports on the solving.
+    If that stops, `Unsolved` is raised, which still holds the classes.
     """
     if not 0 < timeout < 10**6:
         raise InputError("--timeout must be a positive number of seconds, below a million")
@@ -66,14 +67,22 @@ def analyze(
     questions = Questions.read(model, samples, cuts, passages, limits, order)
     watch = watch or Watch(seconds=SOLVING_SECONDS)
     if isinstance(model, PlainChain):
-        return analyze_chain(model, classify(model.chain), questions, watch)
-    chains = [PlainChain(chain, model.assume, model.region) for chain in model.chains]
-    classified = [(chain, classify(chain.chain)) for chain in chains]
-    for chain, classes in classified:
-        require_start(chain, classes, "the error")
-    h0, h1 = (analyze_chain(chain, classes, questions, watch) for chain, classes in classified)
-    with Judge(model.region, timeout) as judge:
-        return _Study(model, h0, h1, judge, watch).analysis(questions, watch)
+        chains = {"": (model, classify(model.chain))}
+    else:
+        chains = {
+            name: (PlainChain(chain, model.assume, model.region), classify(chain))
+            for name, chain in zip(HYPOTHESES, model.chains, strict=True)
+        }
+        for chain_and_classes in chains.values():
+            require_start(*chain_and_classes, "the error")
+    try:
+        solved = [analyze_chain(*each, questions, watch) for each in chains.values()]
+        if isinstance(model, PlainChain):
+            return solved[0]
+        with Judge(model.region, timeout) as judge:
+            return _Study(model, solved[0], solved[1], judge, watch).analysis(questions)
+    except Undecided as stop:
+        raise Unsolved(str(stop), {x: classified(*each) for x, each in chains.items()}) from None
 
 
 class _Study:
@@ -85,19 +94,27 @@ class _Study:
         if h0.long_run is None or h1.long_run is None:
             raise ValueError("a machine's error needs both long-run laws")
         self.machine, self.h0, self.h1, self.judge = machine, h0, h1, judge
-        self.observed = Ratios.of_symbols(machine.laws)
-        self.ratios = state_ratios(h0.long_run, h1.long_run, watch)
+        self.bounds = Bounds(h0, h1, Ratios.of_symbols(machine.laws), judge, watch)
+        self.ratios = self.bounds.ratios
         self.laws = laws = h0.long_run.law, h1.long_run.law
         self.errors: Callable[[Rule], Errors] = cache(lambda x: errors(x, laws, machine.prior))
         self.unvisited = self._decisions_at_n()
 
-    def analysis(self, questions: Questions, watch: Watch) -> Analysis:
-        machine, h0, h1 = self.machine, self.h0, self.h1
-        # Earlier questions get more of the time, so a Bayes rule that is not needed comes later.
-        rules = [Case((), machine.decide)] if machine.decide else self._cases(self._bayes)
-        bounds = check_bounds(h0, h1, self.ratios, self.observed, self.judge, watch)
-        bayes = self._cases(self._bayes) if machine.decide else rules
+    def analysis(self, questions: Questions) -> Analysis:
+        machine, h0, h1, bounds, judge = self.machine, self.h0, self.h1, self.bounds, self.judge
+        # Earlier questions get more of the time, so the order is that of their worth.
+        gamma, spread_bound = judge.answer(bounds.gamma), judge.answer(bounds.bound)
         p_star = self._spliced(self._least_error)
+        checks = {
+            "lemma1": judge.check(bounds.lemma_1),
+            "spread_check": judge.check(bounds.within_bound),
+        }
+        rules = [Case((), machine.decide)] if machine.decide else self._cases(self._bayes)
+        gap = self._spliced(self._gap) if rules and p_star is not None else None
+        spread = judge.answer(bounds.spread)
+        tight = "unknown" if spread is None else judge.check(bounds.at_bound).status
+        checks["lemma2"] = judge.check(bounds.lemma_2)
+        bayes = self._cases(self._bayes) if machine.decide else rules
         found: dict[str, Any] = {
             "decide": _mapped(rules, self._named),
             "bayes": _mapped(bayes, self._named),
@@ -106,15 +123,14 @@ class _Study:
             "error": _mapped(rules, lambda rule: self.errors(rule).error),
             "bayes_error": _mapped(bayes, lambda rule: self.errors(rule).error),
             "P_star": p_star,
-            "gap": self._spliced(self._gap) if rules and p_star is not None else None,
-            "gamma": bounds.gamma,
-            "spread": bounds.spread,
-            "spread_bound": bounds.spread_bound,
-            "tight": bounds.tight,
+            "gap": gap,
+            "gamma": gamma,
+            "spread": spread,
+            "spread_bound": spread_bound,
+            "tight": None if tight == "unknown" else tight == "proved",
         }
         if not rules:
             found["error"] = found["bayes_error"] = bayes_error_formula(self.laws, machine.prior)
-        checks = {"spread_check": bounds.check, "lemma1": bounds.lemma1, "lemma2": bounds.lemma2}
         open_keys = [key for key, value in found.items() if value is None]
         open_keys += [key for key, check in checks.items() if check.status == "unknown"]
         undecided = dict.fromkeys(open_keys, f"Not settled within the limits. {USE_NUMBERS}")
@@ -127,14 +143,14 @@ class _Study:
             machine,
             h0,
             h1,
-            ergodic=h0.irreducible and h1.irreducible,
+            ergodic=bounds.ergodic,
             case=_case(h0) if _case(h0) == _case(h1) else None,
             ratios=self.ratios,
             spread_exponent=bounds.exponent,
-            spread_verdict=bounds.check,
-            lemma1=bounds.lemma1,
-            lemma2=bounds.lemma2,
-            limits=[self._limit(x, questions.order, bounds.spread) for x in questions.limits],
+            spread_verdict=checks["spread_check"],
+            lemma1=checks["lemma1"],
+            lemma2=checks["lemma2"],
+            limits=[self._limit(x, questions.order, spread) for x in questions.limits],
             samples=questions.samples,
             error_at_N=error_at_n,
             trusts=tuple(sorted(self.judge.trusts)),
@@ -159,7 +175,7 @@ class _Study:
         return bayes_rule(self.machine, self.ratios, compare, self.unvisited)
 
     def _least_error(self, region: Region) -> list[Case[Quantity]]:
-        return least_error(self.machine, self.observed.span(self.judge, region), self.judge, region)
+        return least_error(self.machine, self.bounds.gamma(region), self.judge, region)
 
     def _gap(self, region: Region) -> list[Case[Quantity]]:
         error = self.errors(self.machine.decide or self._bayes(region)).error
@@ -211,7 +227,8 @@ class _Study:
         }
         if spread is not None and not isinstance(spread, Cases | Term):
             quantities["spread"] = spread
-        return approach.limit(quantities, order)
+        # The comparisons may have used up the solving's time, and these few series are quick.
+        return approach.limit(quantities, order, Watch())
 
 
 def _mapped(rules: list[Case[Rule]], compute: Callable[[Rule], T]) -> Answer[T]:

@@ -22,6 +22,7 @@ from symfm.markov.passage import passage_times
 from symfm.terms.tree import Infinity
 
 MAX_SAMPLES = 10**18
+MAX_SYMBOLIC_ORDER = 10
 # Without a start, absorption chances are listed by transient state up to this many entries.
 MAX_ABSORPTION_TABLE = 400
 
@@ -50,6 +51,10 @@ class Questions:
     ) -> Questions:
         if order and not limits:
             raise InputError("--order needs a parameter to expand in: name it with --limit")
+        if order > MAX_SYMBOLIC_ORDER and len(model.region.field.generators) > 1:
+            raise InputError(
+                f"--order is limited to {MAX_SYMBOLIC_ORDER} with several parameters. {USE_NUMBERS}"
+            )
         return cls(
             None if samples is None else _count(samples, model),
             _state_sets("--cut", cuts, model.states),
@@ -67,6 +72,20 @@ def require_start(model: PlainChain, classes: Classes, subject: str) -> None:
         )
 
 
+def classified(model: PlainChain, classes: Classes) -> ChainAnalysis:
+    """The part of the analysis that needs no solving."""
+    return ChainAnalysis(
+        model,
+        [_named(model.chain, states) for states in classes.recurrent],
+        classes.periods,
+        _named(model.chain, classes.transient),
+        _named(model.chain, classes.unreachable),
+        stationary=[],
+        absorption=None,
+        long_run=None,
+    )
+
+
 def analyze_chain(
     model: PlainChain, classes: Classes, questions: Questions, watch: Watch
 ) -> ChainAnalysis:
@@ -74,25 +93,17 @@ def analyze_chain(
     if questions.cuts or questions.limits:
         require_start(model, classes, "the flow" if questions.cuts else "the limit")
     solution = solve(chain, watch, classes)
-
-    def named(states: Iterable[int]) -> list[str]:
-        return [chain.names[state] for state in states]
-
-    result = ChainAnalysis(
-        model,
-        [named(states) for states in classes.recurrent],
-        classes.periods,
-        named(classes.transient),
-        named(classes.unreachable),
-        [NamedLaw(law, chain) for law in solution.stationary],
-        solution.absorption,
-        None if solution.long_run is None else NamedLaw(solution.long_run, chain),
+    result = replace(
+        classified(model, classes),
+        stationary=[NamedLaw(law, chain) for law in solution.stationary],
+        absorption=solution.absorption,
+        long_run=None if solution.long_run is None else NamedLaw(solution.long_run, chain),
         passages=[_passage(chain, targets, watch) for targets in questions.passages],
     )
     if solution.long_run is not None and result.long_run is not None:
         law = solution.long_run
-        cuts = [Cut(named(cut), *flow_across(chain, law, cut)) for cut in questions.cuts]
-        limits = [x.limit(result.long_run, questions.order) for x in questions.limits]
+        cuts = [Cut(_named(chain, cut), *flow_across(chain, law, cut)) for cut in questions.cuts]
+        limits = [x.limit(result.long_run, questions.order, watch) for x in questions.limits]
         result = replace(result, cuts=cuts, limits=limits)
     elif 0 < len(classes.transient) * len(classes.recurrent) <= MAX_ABSORPTION_TABLE:
         chances = absorption_chances(chain, watch)
@@ -102,10 +113,15 @@ def analyze_chain(
     )
 
 
+def _named(chain: Chain, states: Iterable[int]) -> list[str]:
+    return [chain.names[state] for state in states]
+
+
 def _passage(chain: Chain, targets: list[int], watch: Watch) -> Passage:
     times = zip(chain.names, passage_times(chain, targets, watch), strict=True)
-    names = [chain.names[state] for state in targets]
-    return Passage(names, {name: Infinity() if time is None else time for name, time in times})
+    return Passage(
+        _named(chain, targets), {name: Infinity() if time is None else time for name, time in times}
+    )
 
 
 def _in_finite_time(result: ChainAnalysis, samples: int, watch: Watch) -> ChainAnalysis:
@@ -122,11 +138,12 @@ def _in_finite_time(result: ChainAnalysis, samples: int, watch: Watch) -> ChainA
             undecided["law_at_N"] = f"The exact formula is too long. {USE_NUMBERS}"
         undecided["time_constant"] = f"It is enclosed for numbers only. {USE_NUMBERS}"
     else:
-        law = law_after(chain, samples, watch)
+        law = None
         try:
+            law = law_after(chain, samples, watch)
             constant = time_constant(chain, watch)
         except Undecided as error:
-            undecided["time_constant"] = str(error)
+            undecided["time_constant" if law else "law_at_N"] = str(error)
     return replace(
         result,
         samples=samples,

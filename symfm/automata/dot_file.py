@@ -25,6 +25,8 @@ _START = "__start0"
 _PLAIN_NAME = re.compile(r"(?!(?i:node|edge|graph|digraph|subgraph|strict)$)[A-Za-z][A-Za-z0-9_]*")
 # AALpy takes any line with "label" or "->" in it for a node or an edge.
 _UNSAFE = re.compile(r'["&<>:,|\[\]{}=]|l(?=abel)|_(?=_start)')
+_QUOTED_OR_COMMENT = re.compile(r'"(?:[^"\\]|\\.)*+"?|//[^\n]*|/\*.*?(?:\*/|\Z)', re.DOTALL)
+_ONE_DIGRAPH = "the file must hold one digraph, with no subgraphs"
 _FLOAT = re.compile(r"0?\.0*[1-9][0-9]{14,16}|[1-9]\.[0-9]{14,16}e-[0-9]+")
 
 
@@ -147,6 +149,9 @@ def _unescaped(text: str) -> str:
 def _graph(text: str) -> Any:
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"a DOT file is limited to {MAX_CHARACTERS:,} characters: use JSON")
+    # pydot's time is exponential in the depth of subgraphs, so they are refused unread.
+    if _QUOTED_OR_COMMENT.sub("", text).count("{") > 1:
+        raise InputError(_ONE_DIGRAPH)
     from pydot.dot_parser import GraphParser
     from pyparsing import ParseBaseException
 
@@ -154,14 +159,12 @@ def _graph(text: str) -> Any:
         graphs = GraphParser.parser.parse_string(text, parse_all=True)
     except ParseBaseException as error:
         raise InputError(f"not valid DOT near line {error.lineno}: {shown(error.line)}") from None
-    if len(graphs) != 1 or graphs[0].get_type() != "digraph" or graphs[0].get_subgraphs():
-        raise InputError("the file must hold one digraph, with no subgraphs")
+    if graphs[0].get_type() != "digraph":
+        raise InputError(_ONE_DIGRAPH)
     return graphs[0]
 
 
-def _id(raw: object) -> str:
-    if not isinstance(raw, str):
-        raise InputError("each edge must join two single nodes")
+def _id(raw: str) -> str:
     return raw[1:-1].replace('\\"', '"') if raw.startswith('"') and raw.endswith('"') else raw
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, Literal
@@ -24,7 +24,7 @@ from symfm.terms.evaluate import evaluate
 from symfm.terms.tree import ONE, Sym, Term, number
 from symfm.terms.walk import free_symbols, substitute
 
-M, I = Sym("m"), Sym("i")  # noqa: E741
+M, I, T = Sym("m"), Sym("i"), Sym("t")  # noqa: E741
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ class Family:
 
     `on[symbol][key][target]` is the chance of a move, and the key `EVERY_OTHER` stands for each
     state that no other key names. `start` maps formulas in m to chances, and `decide` gives each
-    hypothesis the ranges (first, last) of its states.
+    hypothesis the ranges (first, last) of its states, which may also use a threshold t.
     """
 
     laws: tuple[dict[str, Term], dict[str, Term]]
@@ -79,10 +79,41 @@ class Family:
         return cls((_law(file, "H0"), _law(file, "H1")), on, prior, assume, start, decide)
 
     @property
+    def formulas(self) -> list[Term]:
+        """Every chance but those of the start."""
+        chances = [self.prior, *(x for law in self.laws for x in law.values())]
+        rows = (row for rows in self.on.values() for row in rows.values())
+        return chances + [x for row in rows for x in row.values()]
+
+    @property
+    def thresholds(self) -> set[Sym]:
+        """t, if the rule uses it."""
+        ends = (end for spans in (self.decide or {}).values() for span in spans for end in span)
+        return {T for end in ends if T in free_symbols(end)}
+
+    @property
     def parameters(self) -> set[Sym]:
-        chances = [x for law in self.laws for x in law.values()]
-        chances += [x for rows in self.on.values() for row in rows.values() for x in row.values()]
-        return {M}.union(*map(free_symbols, chances)) - {I}
+        return {M}.union(self.thresholds, *map(free_symbols, self.formulas)) - {I}
+
+    def mapped(self, change: Callable[[Term], Term]) -> Family:
+        """The family with each of its formulas and facts changed."""
+
+        def each(chances: Mapping[Any, Term]) -> dict[Any, Term]:
+            return {key: change(chance) for key, chance in chances.items()}
+
+        return Family(
+            (each(self.laws[0]), each(self.laws[1])),
+            {x: {key: each(row) for key, row in rows.items()} for x, rows in self.on.items()},
+            change(self.prior),
+            tuple(map(change, self.assume)),
+            None if self.start is None else {change(x): y for x, y in each(self.start).items()},
+            None
+            if self.decide is None
+            else {h: [(change(a), change(b)) for a, b in x] for h, x in self.decide.items()},
+        )
+
+    def with_values(self, values: Mapping[Sym, Term]) -> Family:
+        return self.mapped(lambda term: substitute(term, values))
 
     def member(self, m: int) -> dict[str, Any]:
         """The machine file for m states. Its formulas still hold the symbol m."""
@@ -177,7 +208,7 @@ def _rows(raw: object, place: str) -> dict[Position, dict[Position, Term]]:
             if key in rows:
                 raise InputError(f"{key} is given twice")
             rows[key] = {}
-            for target, chance in (table(row) if isinstance(row, Mapping) else {row: 1}).items():
+            for target, chance in table(row).items() if isinstance(row, Mapping) else [(row, 1)]:
                 if (position := _position(target)) in rows[key]:
                     raise InputError(f"{position} is given twice")
                 rows[key][position] = read_formula(chance)
@@ -196,9 +227,9 @@ def _position(raw: object) -> Position:
     raise InputError(f"{shown(raw)} is not a state of a family: write 1, 2, m, m-1, i, i+1 or i-1")
 
 
-def _in_m(raw: object) -> Term:
+def _in_m(raw: object, *others: Sym) -> Term:
     term = read_formula(raw)
-    if not free_symbols(term) <= {M}:
+    if not free_symbols(term) <= {M, *others}:
         raise InputError(f"{shown(raw)} is not a state: write a formula in m, such as (m+1)/2")
     return term
 
@@ -212,7 +243,7 @@ def _start(raw: object) -> dict[Term, Term]:
 def _decide(raw: object) -> dict[str, list[tuple[Term, Term]]]:
     def span(item: object) -> tuple[Term, Term]:
         ends = item.split("..", 1) if isinstance(item, str) else [item]
-        return _in_m(ends[0]), _in_m(ends[-1])
+        return _in_m(ends[0], T), _in_m(ends[-1], T)
 
     sides = keyed(raw, ("H0", "H1"))
     return {hypothesis: [*map(span, listed(items))] for hypothesis, items in sides.items()}

@@ -11,7 +11,15 @@ from symfm.algebra.watch import Watch
 from symfm.automata.cases import Answer, Cases
 from symfm.automata.judge import Check
 from symfm.automata.machine import HYPOTHESES
-from symfm.automata.results import Analysis, ChainAnalysis, Limit, Quantity, is_factored, readable
+from symfm.automata.results import (
+    Analysis,
+    ChainAnalysis,
+    Limit,
+    Quantity,
+    Unsolved,
+    is_factored,
+    readable,
+)
 from symfm.terms.tree import Term, conjunction
 
 T = TypeVar("T")
@@ -53,6 +61,12 @@ def machine_json(result: Analysis, watch: Watch | None) -> dict[str, Any]:
     return found | {key: value for key, value in optional.items() if value}
 
 
+def unsolved_json(stop: Unsolved) -> dict[str, Any]:
+    chains = {name: _classes(result) for name, result in stop.chains.items()}
+    found = chains[""] if "" in chains else chains | {"spread_check": "unknown"}
+    return found | {"undecided": {"stationary": str(stop)}}
+
+
 def sides(rule: Mapping[str, str]) -> dict[str, list[str]]:
     """A decision rule as a machine file states it."""
     return {side: [name for name in rule if rule[name] == side] for side in HYPOTHESES}
@@ -66,14 +80,13 @@ def _range(result: Analysis | ChainAnalysis) -> dict[str, Any]:
     }
 
 
+def _classes(result: ChainAnalysis) -> dict[str, Any]:
+    keys = "recurrent", "periods", "transient", "unreachable"
+    return {key: getattr(result, key) for key in keys}
+
+
 def _chain(result: ChainAnalysis, watch: Watch | None) -> dict[str, Any]:
-    found: dict[str, Any] = {
-        "recurrent": result.recurrent,
-        "periods": result.periods,
-        "transient": result.transient,
-        "unreachable": result.unreachable,
-        "stationary": [law.formulas(watch) for law in result.stationary],
-    }
+    found = _classes(result) | {"stationary": [law.formulas(watch) for law in result.stationary]}
     optional = {
         "absorption": [formula(chance) for chance in result.absorption or ()],
         "absorption_from": {x: [*map(formula, row)] for x, row in result.absorption_from.items()},

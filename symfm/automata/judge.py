@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cmp_to_key, partial
+from itertools import pairwise
 from math import prod
 from typing import TYPE_CHECKING, Literal, TypeVar
 
@@ -135,11 +136,15 @@ class Judge:
             return guess
         return sorted(guess, key=cmp_to_key(partial(self.compare, region=region)))
 
+    def is_rising(self, values: Iterable[Value], region: Region) -> bool:
+        """Whether that is evident. Neighbours tend to differ by shorter formulas than others do."""
+        return all(self.is_evident(low, high, region) for low, high in pairwise(values))
+
     def extremes(self, values: Sequence[Value], region: Region) -> tuple[Value, Value]:
         """The least and the greatest value."""
-        least = min(values, key=partial(sampled, region=region))
-        greatest = max(values, key=partial(sampled, region=region))
-        for value in values if region.field.generators else ():
+        guess = sorted(values, key=partial(sampled, region=region))
+        least, greatest = guess[0], guess[-1]
+        for value in () if self.is_rising(guess, region) else guess:
             least = value if self.compare(value, least, region) < 0 else least
             greatest = value if self.compare(value, greatest, region) > 0 else greatest
         return least, greatest

@@ -8,6 +8,7 @@ from fractions import Fraction
 from symfm.algebra.field import RationalFunction
 from symfm.algebra.series import series
 from symfm.algebra.values import Value
+from symfm.algebra.watch import Watch
 from symfm.automata.cases import Answer, Case, answer_from, cases_of
 from symfm.automata.constants import read_number
 from symfm.automata.fields import at, unknown
@@ -65,11 +66,12 @@ class Approach:
         lead = simplified(top / bottom * (self._side if odd else 1))
         return judge.compare(lead, Fraction(0), region)
 
-    def limit(self, quantities: Mapping[str, Answer[Value]], order: int) -> Limit:
+    def limit(self, quantities: Mapping[str, Answer[Value]], order: int, watch: Watch) -> Limit:
         """The limits of some nonnegative quantities."""
         values: dict[str, Answer[Quantity]] = {}
         expansions: dict[str, Answer[Term]] = {}
         for label, answer in quantities.items():
+            watch.tick("taking limits", len(values), len(quantities), symbolic=True)
             cases: list[Case[Value]] = cases_of(answer)
             found = [(case.when, self._series(case.value, order)) for case in cases]
             values[label] = answer_from([Case(when, _first(terms)) for when, terms in found])

@@ -19,12 +19,13 @@ from symfm.algebra.orthant import (
     Orthant,
     Point,
     Signs,
+    is_small,
     times,
     value_at,
 )
 from symfm.errors import InputError
 from symfm.terms.evaluate import evaluate, holds
-from symfm.terms.tree import Add, And, Neg, Rel, Term, number, total
+from symfm.terms.tree import ZERO, Add, And, Neg, Rel, Term, number, total
 from symfm.terms.walk import free_symbols
 
 _SAMPLES = 12
@@ -122,7 +123,7 @@ class Region:
     def split(self, factor: RationalFunction) -> tuple[Region, Region]:
         """The parts where a polynomial is nonnegative and where it is negative."""
         if factor not in self._parts:
-            left, right = _sides(factor)
+            left, right = sides_of(factor)
             above = Condition(Rel(">=", left, right), factor, strict=False)
             below = Condition(Rel("<", left, right), -factor, strict=True)
             parts = Region(self.field, [above], self), Region(self.field, [below], self)
@@ -159,7 +160,7 @@ class Region:
 
     def _learn_from(self, condition: Condition) -> None:
         """Note the sign of the one factor whose sign the condition leaves open."""
-        if not condition.margin:
+        if not (condition.margin and is_small(condition.margin)):
             return
         constant, factors = condition.margin.factors()
         signs, unsigned = times(condition.allowed, frozenset({1 if constant > 0 else -1})), []
@@ -195,7 +196,7 @@ def _sums(conditions: Sequence[Condition]) -> list[Condition]:
         margin = first + second
         if margin.is_polynomial and list(margin.degrees().values()) == [1]:
             rising = next(margin.monomials())[1] > 0
-            fact = Rel(">" if rising else "<", *_sides(margin if rising else -margin))
+            fact = Rel(">" if rising else "<", *sides_of(margin if rising else -margin))
             found[fact] = Condition(fact, margin)
     return list(found.values())
 
@@ -204,7 +205,7 @@ def _simplicity(condition: Condition) -> tuple[int, int]:
     return len(free_symbols(condition.fact)), len(condition.fact.children[0].children)
 
 
-def _sides(polynomial: RationalFunction) -> tuple[Term, Term]:
+def sides_of(polynomial: RationalFunction) -> tuple[Term, Term]:
     """Two sides without minus signs whose difference is a positive multiple of the polynomial."""
     if list(polynomial.degrees().values()) == [1]:
         (position,) = polynomial.degrees()
@@ -213,6 +214,8 @@ def _sides(polynomial: RationalFunction) -> tuple[Term, Term]:
     written = polynomial.term()
     if polynomial.size <= MAX_SHORTENED_TERMS:
         written = with_complements(written, polynomial.field)
+    if isinstance(written, Neg):
+        return ZERO, written.arg
     summands = written.terms if isinstance(written, Add) else (written,)
     left = total(x for x in summands if not isinstance(x, Neg))
     return left, total(x.arg for x in summands if isinstance(x, Neg))

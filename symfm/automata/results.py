@@ -17,6 +17,7 @@ from symfm.automata.judge import Check, Status
 from symfm.automata.machine import Machine, PlainChain
 from symfm.automata.region import Region
 from symfm.display import Displayed
+from symfm.errors import Undecided
 from symfm.markov.chain import Chain
 from symfm.markov.laws import Law
 from symfm.terms.tree import Term
@@ -26,7 +27,11 @@ Quantity: TypeAlias = Value | Term
 
 
 def is_factored(value: Quantity) -> bool:
-    return isinstance(value, RationalFunction) and value.size <= MAX_SHORTENED_TERMS
+    """Whether the value is a formula short enough to be worth factoring."""
+    if not isinstance(value, RationalFunction) or value.size > MAX_SHORTENED_TERMS:
+        return False
+    degrees = *value.degrees().values(), *value.bottom.degrees().values()
+    return max(degrees, default=0) <= MAX_SHORTENED_TERMS
 
 
 def readable(value: Quantity) -> Term:
@@ -149,18 +154,20 @@ class ChainAnalysis(Displayed):
         return f"<ChainAnalysis of {len(self.states)} states, {len(self.transient)} transient>"
 
 
-@dataclass(frozen=True)
-class Bounds:
-    """The thesis's bounds, checked on one machine. `check` compares the spread with its bound."""
+class Unsolved(Undecided):
+    """The solving stopped, with only the classes known.
 
-    gamma: Answer[Quantity]
-    spread: Answer[Quantity]
-    exponent: int
-    spread_bound: Answer[Quantity]
-    check: Check
-    tight: bool | None
-    lemma1: Check
-    lemma2: Check
+    `chains` holds them under "H0" and "H1" or, for a plain chain, under "".
+    """
+
+    def __init__(self, reason: str, chains: Mapping[str, ChainAnalysis] | None = None) -> None:
+        super().__init__(reason)
+        self.chains = dict(chains or {})
+
+    def to_json(self) -> dict[str, Any]:
+        from symfm.automata.json_form import unsolved_json
+
+        return unsolved_json(self)
 
 
 @dataclass(frozen=True, repr=False)

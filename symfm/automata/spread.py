@@ -7,16 +7,15 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
-from functools import partial
+from functools import cached_property, partial
 from itertools import pairwise, product
 
 from symfm.algebra.values import Value
 from symfm.algebra.watch import Watch
-from symfm.automata.cases import Answer
-from symfm.automata.judge import Check, Judge, sampled
+from symfm.automata.judge import Judge, sampled
 from symfm.automata.parameters import simplified
 from symfm.automata.region import Region
-from symfm.automata.results import Bounds, ChainAnalysis, NamedLaw, Quantity
+from symfm.automata.results import ChainAnalysis, NamedLaw, Quantity
 from symfm.terms.tree import Infinity, Term
 
 INFINITY = Infinity()
@@ -57,69 +56,7 @@ class Ratios:
         return ratio(greatest, least)
 
 
-def check_bounds(
-    h0: ChainAnalysis,
-    h1: ChainAnalysis,
-    ratios: dict[str, Quantity],
-    observed: Ratios,
-    judge: Judge,
-    watch: Watch,
-) -> Bounds:
-    """Compare two chains and their long-run ratios with the observations' likelihood ratios."""
-    held = Ratios(ratios.values())
-    exponent = len(h0.states) - (1 if h0.irreducible and h1.irreducible else 2)
-    owner = {value: name for name, value in reversed(ratios.items())}
-
-    def bound(region: Region) -> Quantity:
-        gamma = observed.span(judge, region)
-        return gamma if isinstance(gamma, Term) else simplified(gamma**exponent)
-
-    def within_bound(region: Region) -> None:
-        gamma = observed.span(judge, region)
-        if isinstance(gamma, Term):
-            return
-        if held.is_unbounded:
-            judge.require(_ONE, _ZERO, region, "an infinite spread")
-        guess, limit = sorted(held.finite, key=partial(sampled, region=region)), gamma**exponent
-        # The order of the ratios may be out of reach, but any window that holds them all will do.
-        floor = simplified(guess[len(guess) // 2] / gamma ** (exponent // 2))
-        for low, high in (guess[0], guess[-1]), (floor, simplified(floor * limit)):
-            sides = [
-                (simplified(high / low), limit),
-                *((low, x) for x in guess),
-                *((x, high) for x in guess),
-            ]
-            if all(judge.is_evident(*side, region) for side in sides):
-                return
-        for low, high in product(guess, reversed(guess)):
-            where = f"states {owner[high]} and {owner[low]}"
-            judge.require(simplified(high / low), limit, region, where)
-
-    def at_bound(region: Region) -> None:
-        limit, found = bound(region), held.span(judge, region)
-        if isinstance(limit, Term) or isinstance(found, Term):
-            limit, found = _ONE, Fraction(limit == found)
-        judge.require(limit, found, region, "")
-        judge.require(found, limit, region, "")
-
-    gamma = judge.answer(lambda region: observed.span(judge, region))
-    check = judge.check(within_bound)
-    spread: Answer[Quantity] = judge.answer(lambda region: held.span(judge, region))
-    tight = judge.check(at_bound).status if spread else "unknown"
-    same = h0.irreducible and h1.irreducible
-    return Bounds(
-        gamma,
-        spread,
-        exponent,
-        judge.answer(bound),
-        check,
-        None if tight == "unknown" else tight == "proved",
-        _lemma_1(h0, h1, observed, judge),
-        _lemma_2([ratios] if same else _class_ratios(h0, h1, watch), observed, judge),
-    )
-
-
-def state_ratios(first: NamedLaw, second: NamedLaw, watch: Watch) -> dict[str, Quantity]:
+def _state_ratios(first: NamedLaw, second: NamedLaw, watch: Watch) -> dict[str, Quantity]:
     """The likelihood ratio of each state that has mass under either law."""
     ratios = {}
     for done, name in enumerate(first):
@@ -129,47 +66,105 @@ def state_ratios(first: NamedLaw, second: NamedLaw, watch: Watch) -> dict[str, Q
     return ratios
 
 
+class Bounds:
+    """The bounds on two solved chains, given the likelihood ratios of the observations.
+
+    Each method is a computation for a `Judge` to run on a part of the range.
+    """
+
+    def __init__(
+        self, h0: ChainAnalysis, h1: ChainAnalysis, observed: Ratios, judge: Judge, watch: Watch
+    ) -> None:
+        if h0.long_run is None or h1.long_run is None:
+            raise ValueError("the spread needs both long-run laws")
+        self._h0, self._h1, self._observed, self._judge = h0, h1, observed, judge
+        self.ratios = _state_ratios(h0.long_run, h1.long_run, watch)
+        self.ergodic = h0.irreducible and h1.irreducible
+        self.exponent = len(h0.states) - (1 if self.ergodic else 2)
+        self._held = Ratios(self.ratios.values())
+        self._by_class = [self.ratios] if self.ergodic else _class_ratios(h0, h1, watch)
+
+    def gamma(self, region: Region) -> Quantity:
+        return self._observed.span(self._judge, region)
+
+    def spread(self, region: Region) -> Quantity:
+        return self._held.span(self._judge, region)
+
+    def bound(self, region: Region) -> Quantity:
+        gamma = self.gamma(region)
+        return gamma if isinstance(gamma, Term) else simplified(gamma**self.exponent)
+
+    def within_bound(self, region: Region) -> None:
+        judge, gamma = self._judge, self.gamma(region)
+        if isinstance(gamma, Term):
+            return
+        if self._held.is_unbounded:
+            judge.require(_ONE, _ZERO, region, "an infinite spread")
+        guess = sorted(self._held.finite, key=partial(sampled, region=region))
+        limit = simplified(gamma**self.exponent)
+        pairs: Iterable[tuple[Value, Value]] = [(guess[0], guess[-1])]
+        if not judge.is_rising(guess, region):
+            # The order may be out of reach, but any window that holds all the ratios will do.
+            low = simplified(guess[len(guess) // 2] / gamma ** (self.exponent // 2))
+            high = simplified(low * limit)
+            if all(judge.is_rising((low, value, high), region) for value in guess):
+                return
+            pairs = product(guess, reversed(guess))
+        owner = _owners(self.ratios)
+        for low, high in pairs:
+            where = f"states {owner[high]} and {owner[low]}"
+            judge.require(simplified(high / low), limit, region, where)
+
+    def at_bound(self, region: Region) -> None:
+        limit, found = self.bound(region), self.spread(region)
+        if isinstance(limit, Term) or isinstance(found, Term):
+            limit, found = _ONE, Fraction(limit == found)
+        self._judge.require(limit, found, region, "a spread below the bound")
+        self._judge.require(found, limit, region, "a spread above the bound")
+
+    def lemma_1(self, region: Region) -> None:
+        """Each move's likelihood ratio lies between the least and greatest of the observations'."""
+        judge = self._judge
+        least, greatest = judge.extremes(self._observed.finite, region)
+        for under_h0, under_h1, where in self._distinct_moves:
+            judge.require(simplified(least * under_h1), under_h0, region, where)
+            if not self._observed.has_infinity:
+                judge.require(under_h0, simplified(greatest * under_h1), region, where)
+
+    def lemma_2(self, region: Region) -> None:
+        """Within a recurrent class, each ratio is at most γ times the next smaller one."""
+        gamma = self.gamma(region)
+        if isinstance(gamma, Term):
+            return
+        for owner in map(_owners, self._by_class):
+            for low, high in pairwise(self._judge.ordered(owner, region)):
+                where = f"states {owner[low]} and {owner[high]}"
+                self._judge.require(simplified(high / low), gamma, region, where)
+
+    @cached_property
+    def _distinct_moves(self) -> list[tuple[Value, Value, str]]:
+        """Each pair of chances that a move has under H0 and H1, and the first move that has it."""
+        moves: dict[tuple[int, int], tuple[Value, Value, str]] = {}
+        names, rows = self._h0.states, (x.model.chain.rows for x in (self._h0, self._h1))
+        for name, first, second in zip(names, *rows, strict=True):
+            for target in first | second:
+                pair = first.get(target, _ZERO), second.get(target, _ZERO)
+                if (key := (id(pair[0]), id(pair[1]))) not in moves:
+                    moves[key] = *pair, f"the move from {name} to {names[target]}"
+        return list(moves.values())
+
+
+def _owners(ratios: Mapping[str, Quantity]) -> dict[Value, str]:
+    """The first state that has each finite ratio."""
+    pairs = reversed(list(ratios.items()))
+    return {value: name for name, value in pairs if not isinstance(value, Term)}
+
+
 def _class_ratios(h0: ChainAnalysis, h1: ChainAnalysis, watch: Watch) -> list[dict[str, Quantity]]:
     """The ratios of the stationary laws, in each class that is recurrent under both hypotheses."""
     others = {tuple(states): law for states, law in zip(h1.recurrent, h1.stationary, strict=True)}
     return [
-        state_ratios(law, others[tuple(states)], watch)
+        _state_ratios(law, others[tuple(states)], watch)
         for states, law in zip(h0.recurrent, h0.stationary, strict=True)
         if tuple(states) in others
     ]
-
-
-def _lemma_1(h0: ChainAnalysis, h1: ChainAnalysis, observed: Ratios, judge: Judge) -> Check:
-    """Each move's likelihood ratio lies between the least and greatest of the observations'."""
-    moves: dict[tuple[int, int], tuple[Value, Value, str]] = {}
-    names, rows = h0.states, zip(h0.model.chain.rows, h1.model.chain.rows, strict=True)
-    for name, (first, second) in zip(names, rows, strict=True):
-        for target in first | second:
-            pair = first.get(target, _ZERO), second.get(target, _ZERO)
-            if (key := (id(pair[0]), id(pair[1]))) not in moves:
-                moves[key] = *pair, f"the move from {name} to {names[target]}"
-
-    def verify(region: Region) -> None:
-        least, greatest = judge.extremes(observed.finite, region)
-        for under_h0, under_h1, where in moves.values():
-            judge.require(simplified(least * under_h1), under_h0, region, where)
-            if not observed.has_infinity:
-                judge.require(under_h0, simplified(greatest * under_h1), region, where)
-
-    return judge.check(verify)
-
-
-def _lemma_2(classes: list[dict[str, Quantity]], observed: Ratios, judge: Judge) -> Check:
-    """Within a recurrent class, each ratio is at most γ times the next smaller one."""
-
-    def verify(region: Region) -> None:
-        gamma = observed.span(judge, region)
-        if isinstance(gamma, Term):
-            return
-        for ratios in classes:
-            owner = {x: name for name, x in reversed(ratios.items()) if not isinstance(x, Term)}
-            for low, high in pairwise(judge.ordered(owner, region)):
-                where = f"states {owner[low]} and {owner[high]}"
-                judge.require(simplified(high / low), gamma, region, where)
-
-    return judge.check(verify)

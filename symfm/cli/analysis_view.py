@@ -10,7 +10,7 @@ from symfm.algebra.field import RationalFunction
 from symfm.automata.cases import Answer, Case, Cases, cases_of
 from symfm.automata.json_form import sides
 from symfm.automata.judge import Check
-from symfm.automata.results import Analysis, ChainAnalysis, Limit, Quantity, readable
+from symfm.automata.results import Analysis, ChainAnalysis, Limit, Quantity, Unsolved, readable
 from symfm.cli import terminal
 from symfm.cli.layout import (
     MAX_SHOWN_STATES,
@@ -25,7 +25,7 @@ from symfm.cli.layout import (
     tied,
 )
 from symfm.terms.pretty import pretty
-from symfm.terms.tree import Add, Div, Mul, Sym, Term
+from symfm.terms.tree import Add, Div, Infinity, Mul, Sym, Term
 
 Column = Mapping[str, Quantity | Enclosure | str]
 
@@ -46,6 +46,12 @@ def show_analysis(result: Analysis | ChainAnalysis) -> None:
         _show_machine(result)
     else:
         _show_chain(result)
+
+
+def show_classes(stop: Unsolved) -> None:
+    terminal.show("Classes")
+    for name, chain in stop.chains.items():
+        _classes(chain, f"Under {_SUBSCRIPTS[name]}: " if name else "")
 
 
 def _show_chain(result: ChainAnalysis) -> None:
@@ -247,6 +253,10 @@ def _spread(result: Analysis) -> None:
     power = pretty(Sym("gamma") ** result.spread_exponent)
     _answer("γ", result.gamma)
     _answer("spread", result.spread)
+    if isinstance(result.gamma, Infinity):
+        paragraph("With γ infinite, nothing bounds the spread.")
+        paragraph(f"Lemma 1, on every move: {_verdict(result.lemma1)}")
+        return
     _answer(f"bound {power}", result.spread_bound)
     tightness = {True: f", and tight: spread = {power}", False: ", and not tight", None: ""}
     verdict = _verdict(result.spread_verdict)

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -103,7 +104,7 @@ def command(
 
     outputs = Outputs(output, (*_DOCUMENTS, ".lean", *_MACHINES), inputs=[file], check=check)
     style = options.style(fragment, rename, templates)
-    with terminal.progress("Analysing") as update:
+    with _classes_if_unsolved(as_json), terminal.progress("Analysing") as update:
         model = load(file, options.settings(settings), start, h0=h0, h1=h1, prior=prior)
         watch = Watch(
             lambda stage, done, total: update(f"{stage}, {done:,} of {total:,}"),
@@ -129,6 +130,22 @@ def command(
     else:
         terminal.print_json(printed)
     raise typer.Exit(terminal.EXIT[result.status])
+
+
+@contextmanager
+def _classes_if_unsolved(as_json: bool) -> Iterator[None]:
+    from symfm.automata.results import Unsolved
+
+    try:
+        yield
+    except Unsolved as stop:
+        from symfm.cli.analysis_view import show_classes
+
+        if as_json:
+            terminal.print_json(stop.to_json())
+        else:
+            show_classes(stop)
+        raise
 
 
 def _makers(

@@ -66,6 +66,8 @@ def test_odd_factors_keep_the_sign(text):
         ("x^5 + (1-x)^5", "x^5 + (1 - x)^5"),
         ("1/(y*(1-x)^4 + x^4)", "1/(x^4 + y*(1 - x)^4)"),
         ("2*x - 1", "2*x - 1"),
+        ("(2*x - 1)*(x^4 + y*(1-x)^4)", "(2*x - 1)*(x^4 + y*(1 - x)^4)"),
+        ("-(1-x)*(x^4 + (1-x)^4)", "-(1 - x)*(x^4 + (1 - x)^4)"),
         ("1 + x + x^2", "x^2 + x + 1"),
     ],
 )
@@ -76,4 +78,5 @@ def test_sums_are_shortened_with_complements(text, short):
 @given(st.lists(st.lists(st.sampled_from(BOUNDS), min_size=1, max_size=4), min_size=1, max_size=4))
 def test_shortening_keeps_the_value(products):
     value = polynomial("+".join("*".join(f"({x})" for x in factors) for factors in products))
-    assert FIELD.of(with_complements(value.tidy(), FIELD)) == value
+    for other in value, -(value**3) / polynomial("x^4 + (1-x)^4"), value * polynomial("1-2*x"):
+        assert FIELD.of(with_complements(other.tidy(), FIELD)) == other

@@ -237,6 +237,7 @@ def test_a_family_stays_put_past_its_ends_and_may_use_m_and_i():
         ({"i": "i+1"}, {"m": "5/2"}, "whole"),
         ({"i": "i+1"}, {"m": "1e10"}, "limit"),
         ({"i": "2*i"}, {"m": 4}, "not a state of a family"),
+        ({"i": ["i+1"]}, {"m": 4}, "on.H.i: .*not a list"),
         ({"3": "1"}, {"m": 2}, "no state 3"),
         ({"2": "1", "m": {"1": "1/2"}}, {"m": 2}, "2 and m are one state"),
     ],

@@ -10,7 +10,7 @@ from symfm.automata.analysis import analyze
 from symfm.automata.cases import Cases, cases_of
 from symfm.automata.judge import Judge
 from symfm.automata.results import readable
-from symfm.automata.spread import Ratios, check_bounds
+from symfm.automata.spread import Bounds, Ratios
 from symfm.terms.evaluate import evaluate, holds
 from symfm.terms.parser import parse
 
@@ -37,26 +37,26 @@ def test_without_an_assumption_the_answers_split_where_the_coins_cross():
 
 
 def with_observations(result, *ratios):
-    """The bounds on the same two chains, had the observations carried other likelihood ratios."""
+    """The spread's check and the lemmas' on the same chains, with other likelihood ratios."""
     field = result.region.field
     values = [field.of(parse(x)) if field.generators else evaluate(parse(x)) for x in ratios]
     with Judge(result.region, 60) as judge:
-        return check_bounds(result.H0, result.H1, result.ratios, Ratios(values), judge, Watch())
+        bounds = Bounds(result.H0, result.H1, Ratios(values), judge, Watch())
+        return [judge.check(x) for x in (bounds.within_bound, bounds.lemma_1, bounds.lemma_2)]
 
 
 def test_a_gamma_that_is_too_small_is_refuted():
     result = analyze(EXAMPLES / "saturating-counter.toml", {"p": "3/4"})
-    bounds = with_observations(result, "1/3", "2.999")
-    assert [x.status for x in (bounds.check, bounds.lemma1, bounds.lemma2)] == ["refuted"] * 3
-    assert bounds.check.where == "states 4 and 1"
-    assert with_observations(result, "1/3", "3").check.status == "proved"
+    checks = with_observations(result, "1/3", "2.999")
+    assert [check.status for check in checks] == ["refuted"] * 3
+    assert checks[0].where == "states 4 and 1"
+    assert with_observations(result, "1/3", "3")[0].status == "proved"
 
 
 @pytest.mark.parametrize("high", ["5", "p/(1-p) - (2*p-1)^40", "p/(1-p) + (p-0.613)^2 - 1e-12"])
 def test_a_gamma_that_is_too_small_somewhere_is_refuted_at_such_a_point(high):
     result = analyze(EXAMPLES / "saturating-counter.toml")
-    bounds = with_observations(result, "(1-p)/p", high)
-    for check in bounds.check, bounds.lemma1, bounds.lemma2:
+    for check in with_observations(result, "(1-p)/p", high):
         point = {"p": evaluate(check.counterexample["p"])}
         assert check.status == "refuted" and holds(parse(f"1/2 < p and {high} < p/(1-p)"), point)
 
@@ -64,7 +64,7 @@ def test_a_gamma_that_is_too_small_somewhere_is_refuted_at_such_a_point(high):
 def test_an_infinite_spread_breaks_a_finite_bound():
     laws = {"H0": {"a": "1/2", "b": "1/2"}, "H1": {"a": 1}}
     result = analyze({"states": 2, "start": 1, **laws, "on": {"b": {1: 2}}})
-    assert with_observations(result, "1/2", "1000").check.status == "refuted"
+    assert with_observations(result, "1/2", "1000")[0].status == "refuted"
 
 
 def deterministic_machines(m):
@@ -117,7 +117,7 @@ def test_symbolic_cases_agree_with_the_numbers_at_each_point(seed):
     import sympy
 
     file, pick = random_machine(seed), random.Random(seed)
-    result = analyze(file, timeout=120)
+    result = analyze(file, timeout=60)
     assert (result.status, result.undecided) == ("proved", {})
     for _ in range(6):
         point = {str(x): F(pick.randint(1, 100), 101) for x in result.region.field.generators}

@@ -86,6 +86,7 @@ def test_a_moore_machine_and_a_chain_in_dot(tmp_path):
         ("a -> b", "edge a -> b: it needs a label"),
         ('a [label=H0]; a -> b [label="x:1"]', "node b"),
         ('a -> b [label="x:0.5", chance="1/3"]', "disagrees"),
+        ("{" * 50 + "}" * 50, "no subgraphs"),
         ("subgraph s { a -> b }", "no subgraphs"),
     ],
 )

@@ -63,6 +63,13 @@ def test_undecided_exits_with_three_and_gives_the_rest(analyze):
     assert status == 3 and "--set" in out and "proved" in out
 
 
+def test_a_stopped_solve_still_gives_the_classes(analyze):
+    status, out, err = analyze("trapped-counter.toml", "--timeout", "1e-9", "--json")
+    assert status == 3 and "--set" in err
+    assert json.loads(out)["H1"]["recurrent"] == [["1", "2", "3", "4", "5"]]
+    assert "Recurrent: {sun, cloud, rain}" in analyze("weather.csv", "--timeout", "1e-9")[1]
+
+
 def test_bad_input_exits_with_two_and_writes_nothing(analyze):
     status, out, err = analyze("reducible.toml", "--start", "odd", "-o", "copy.toml")
     assert (status, out) == (2, "") and 'reducible.toml: start: unknown state "odd"' in err
