@@ -38,10 +38,11 @@ def read_csv(text: str) -> dict[str, Any]:
             )
     rows = _without_gaps(rows)
     height, width = len(rows), len(rows[0])
-    if height == width + 1 and not all(map(_sums_to_one, rows)):
+    if height == width + 1 and _may_be_names(rows[0]) and not all(map(_sums_to_one, rows)):
         return {"states": rows[0], "matrix": rows[1:]}
-    if width == height + 1 and not all(map(_sums_to_one, rows)):
-        return {"states": [row[0] for row in rows], "matrix": [row[1:] for row in rows]}
+    names = [row[0] for row in rows]
+    if width == height + 1 and _may_be_names(names) and not all(map(_sums_to_one, rows)):
+        return {"states": names, "matrix": [row[1:] for row in rows]}
     if height != width:
         raise InputError(f"the table is not square: it has {height} rows and {width} columns")
     return {"matrix": rows} if all(map(_sums_to_one, rows[:_ROWS_TRIED])) else _with_names(rows)
@@ -114,9 +115,16 @@ def _without_gaps(rows: Rows) -> Rows:
         return rows
     empty = [at for at in range(width) if not any(row[at] for row in rows)]
     # Without a header, an empty column may be a state that nothing leads to.
-    if empty and _sums_to_one(rows[0]):
+    if empty and (_sums_to_one(rows[0]) or not _may_be_names([*filter(None, rows[0])])):
         empty = empty[::-1][: max(0, width - height)]
     return [[x for at, x in enumerate(row) if at not in empty] for row in rows] if empty else rows
+
+
+def _may_be_names(cells: list[str]) -> bool:
+    """Whether the cells are all there and distinct. A name may be a number, but not a fraction."""
+    if not all(cells) or len(set(cells)) < len(cells):
+        return False
+    return not all(_is_number(cell) for cell in cells) or all(map(str.isdigit, cells))
 
 
 def _is_number(cell: str) -> bool:

@@ -66,6 +66,8 @@ def test_a_symmetric_table_is_not_taken_for_one_with_names(saved):
         (".csv", "25,75\n100,0\n", "percentages"),
         (".csv", "1.5,−0.5\n0,1\n", "row 1, column 2: the chance -1/2 is negative"),
         (".csv", "0,5,0,5\n1,0\n", "decimal commas"),
+        (".csv", "0.5,,0.25\n0.5,,0.5\n0,,1\n", "row 1 sums to 3/4"),
+        (".csv", ",a,b,note\na,1,0,x\nb,0,1,y\n", "not square"),
         (".csv", "1,0,0\n0,1,0\n", "not square"),
         (".csv", ",a,b\na,1,0\nc,0,1\n", 'row name "c"'),
         (".csv", "#N/A,1\n0,1\n", "missing value"),
