@@ -226,7 +226,7 @@ class RationalFunction:
     def total_degree(self) -> int:
         return int(self.numerator.total_degree())
 
-    def degrees(self) -> dict[int, int]:
+    def degrees(self) -> Mapping[int, int]:
         """The numerator's degree in each generator that it holds, by position."""
         if self._degrees is None:
             found = self.numerator.degrees()[: len(self.field.generators)]

@@ -35,7 +35,7 @@ def _rewrite(context: Context, root: Term) -> Theorem | None:
 
 def _is_linear(value: RationalFunction) -> bool:
     top, bottom = value.degrees(), value.bottom.degrees()
-    return any(max(top.get(at, 0), bottom.get(at, 0)) == 1 for at in top | bottom)
+    return any(max(top.get(at, 0), bottom.get(at, 0)) == 1 for at in {*top, *bottom})
 
 
 def _from_earlier(context: Context, radicand: Term) -> Theorem | None:
