@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cache
 from math import comb
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, cast
 
 from flint import fmpq, fmpq_mpoly_ctx
 
@@ -19,6 +19,9 @@ from symfm.terms.walk import literal
 MAX_DEGREE = 10_000
 MAX_POWER_TERMS = 200_000
 MAX_PRODUCT_TERMS = 5_000_000
+
+_SHORT, _REMEMBERED = 40, 10_000
+_factored: dict[tuple[Any, str], Any] = {}
 
 Monomial: TypeAlias = tuple[int, ...]
 """One exponent for each generator."""
@@ -219,6 +222,11 @@ class RationalFunction:
         return len(self.numerator) + len(self.denominator)
 
     @property
+    def offset(self) -> Fraction:
+        """The numerator's constant term."""
+        return _fraction(self.numerator[(0,) * self.field.ring.nvars()])
+
+    @property
     def lead(self) -> Fraction:
         return _fraction(self.numerator.leading_coefficient())
 
@@ -289,7 +297,9 @@ class RationalFunction:
             constant = self.content if self.lead > 0 else -self.content
             return constant, [(self if constant == 1 else self * (1 / constant), 1)]
         for polynomial, side in (self.numerator, 1), (self.denominator, -1):
-            content, factors = polynomial.factor()
+            if polynomial.is_one():
+                continue
+            content, factors = _factor(polynomial)
             constant *= _fraction(content) ** side
             found += [(self._polynomial(factor), side * int(power)) for factor, power in factors]
         return constant, found
@@ -360,6 +370,20 @@ def _over(top: Term, bottom: Term) -> Term:
     if bottom == tree.ONE:
         return top
     return Neg(Div(top.arg, bottom)) if isinstance(top, Neg) else Div(top, bottom)
+
+
+def _factor(polynomial: Any) -> tuple[Any, list[tuple[Any, int]]]:
+    """A proof factors the same few short polynomials, and their negatives, again and again."""
+    if not 0 < len(polynomial) <= _SHORT:
+        return cast(tuple[Any, list[tuple[Any, int]]], polynomial.factor())
+    lead = polynomial.leading_coefficient()
+    key = polynomial.context(), str(polynomial / lead)
+    if key not in _factored:
+        if len(_factored) >= _REMEMBERED:
+            _factored.clear()
+        _factored[key] = (polynomial / lead).factor()
+    content, factors = _factored[key]
+    return content * lead, factors
 
 
 @cache

@@ -43,10 +43,12 @@ class Labels(TypedDict, total=False):
 class Options(Labels, total=False):
     by: Reason | Sequence[Reason]
     """The steps to use, besides the hypotheses, definitions and kept steps in force."""
-    split: str | Sequence[str]
+    split: Written | Sequence[Written]
     """Comparisons to take cases on."""
     keep: bool
     """Keeps the step in force for the rest of the section or case."""
+    ignore: Sequence[Step]
+    """Hypotheses and definitions to do without. An ignored definition's symbol is not unfolded."""
     induction: bool
     """Proves the claim by induction on its first index."""
 
@@ -222,7 +224,8 @@ class Page:
         self, kind: Kind, written: Written, reason: str, options: Options, title: str = ""
     ) -> Step:
         claim, reasons = self._reader.claim(written), _several(options.get("by", ()))
-        facts = self._facts(reasons)
+        ignored = {step.theorem for step in options.get("ignore", ())}
+        facts = [fact for fact in self._facts(reasons) if fact.theorem not in ignored]
         for condition in map(self.term, _several(options.get("split", ()))):
             if not isinstance(condition, Rel):
                 raise InputError(f"cases are taken on one comparison, not on {condition}")

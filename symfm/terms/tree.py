@@ -32,11 +32,14 @@ class Term:
         return self._hash
 
     def __eq__(self, other: object) -> bool:
-        return self is other or (
-            type(other) is type(self)
-            and self._hash == other._hash
-            and self._fields == other._fields
-        )
+        if type(other) is not type(self) or self._hash != other._hash:
+            return False
+        if self._fields is not other._fields:
+            if self._fields != other._fields:
+                return False
+            # Equal terms share their fields from now on, so the next comparison is immediate.
+            other.__dict__["_fields"] = self._fields
+        return True
 
     def __reduce__(self) -> tuple[Any, ...]:
         # A cached hash is not valid in another process.

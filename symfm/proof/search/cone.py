@@ -7,7 +7,7 @@ Products are then added only where they could cancel a monomial that is already 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import combinations, combinations_with_replacement
 from math import prod
 from operator import add, sub
@@ -56,6 +56,7 @@ class Cone:
             at: bound.at + field.generator(at) * (1 if at in bounds.lower else -1)
             for at, bound in self.bounds.items()
         }
+        self.unbounded = [at for at in range(len(field.generators)) if at not in self.bounds]
         self.one = (0,) * len(field.generators)
 
     def refute(
@@ -110,7 +111,7 @@ class Cone:
         return tuple(positions.count(at) for at in range(len(self.one)))
 
     def _has_sign(self, monomial: Monomial) -> bool:
-        return all(not power % 2 or at in self.bounds for at, power in enumerate(monomial))
+        return not any(monomial[at] % 2 for at in self.unbounded)
 
     def _is_strict(self, monomial: Monomial) -> bool:
         used = (self.bounds.get(at) for at, power in enumerate(monomial) if power)
@@ -170,7 +171,10 @@ class Cone:
         positive: bool,
         holders: dict[Monomial, list[tuple[_Block, bool, int]]],
     ) -> Iterator[tuple[_Block, Monomial]]:
+        absent = ~_support(monomial)
         for key, blocks in holders.items():
+            if _support(key) & absent:
+                continue
             factor = tuple(map(sub, monomial, key))
             if min(factor, default=0) >= 0:
                 signed, size = self._has_sign(factor), sum(factor)
@@ -221,6 +225,12 @@ class Cone:
             elif power:
                 signs += [self.square(self._unknown(at))] * (power // 2)
         return tuple(signs)
+
+
+@lru_cache(maxsize=1 << 14)
+def _support(monomial: Monomial) -> int:
+    """One bit for each unknown in the monomial."""
+    return sum(1 << at for at, power in enumerate(monomial) if power)
 
 
 def _entries(value: RationalFunction) -> dict[Monomial, Rational]:

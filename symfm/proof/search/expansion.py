@@ -34,9 +34,7 @@ def box(known: Sequence[Sign]) -> Box:
         degrees = sign.value.degrees()
         if list(degrees.values()) == [1]:
             (position,) = degrees
-            offset, slope = (
-                part.constant or Fraction(0) for part in sign.value.coefficients(position)
-            )
+            offset, slope = sign.value.offset, sign.value.lead
             side, at = (lower, -offset) if slope > 0 else (upper, offset)
             best = side.get(position)
             if not best or (slope * at, sign.strict) > (slope * best.at, best.distance.strict):
@@ -86,7 +84,9 @@ def _in_distances(
     lower, upper = bounds.lower.get(position), bounds.upper.get(position)
     near = lower or bounds.upper[position]
     variable = value.field.generator(position)
-    moved = value.composed({position: near.at + variable if lower else near.at - variable})
+    moved = value
+    if near.at or not lower:
+        moved = value.composed({position: variable + near.at if lower else near.at - variable})
     taylor = moved.coefficients(position)
     if not (both_ends and lower and upper and lower.at < upper.at):
         return [((near.distance,) * power, part) for power, part in enumerate(taylor)]

@@ -78,7 +78,7 @@ class Signs(Ledger):
         whole = all(is_integer(self.generators[at]) for at in sign.value.degrees())
         if not whole or sign.value.total_degree > 1:
             return sign
-        offset = dict(sign.value.monomials()).get((0,) * len(self.generators), Fraction(0))
+        offset = sign.value.offset
         scale = (sign.value - offset).content
         part, bound = (sign.value - offset) / scale, -offset / scale
         least = floor(bound) + 1 if sign.strict else ceil(bound)
