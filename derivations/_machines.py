@@ -152,13 +152,6 @@ def cut_flows(d: Page) -> None:
 
 
 @dataclass(frozen=True)
-class Errors:
-    laws: list[Step]
-    alpha: Step
-    beta: Step
-
-
-@dataclass(frozen=True)
 class BestPoint:
     alpha: Step
     error: Step
@@ -192,18 +185,17 @@ def regular_priors(d: Page) -> BestPoint:
     return BestPoint(alpha, error, boundary)
 
 
-def errors(d: Page) -> Errors:
+def errors(d: Page) -> None:
     """Any rule for deciding, and its two long-run chances of error."""
     d.functions("d")
     d.symbol("d", "the chance that a state decides for $H1$")
     d.example(d=[1, "1/2", 0], alpha="5/26", beta="5/26")
     d.assume("forall j in 1..m: mu0(j) >= 0 and mu1(j) >= 0")
     d.assume("forall j in 1..m: 0 <= d(j) <= 1", "state $j$ decides for $H1$ with this chance")
-    return Errors(
-        laws=[d.assume(f"sum(mu{h}(j), j, 1, m) = 1") for h in HYPOTHESES],
-        alpha=d.assume("sum(d(j)*mu0(j), j, 1, m) = alpha", "this defines $alpha$"),
-        beta=d.assume("sum((1 - d(j))*mu1(j), j, 1, m) = beta", "this defines $beta$"),
-    )
+    for h in HYPOTHESES:
+        d.assume(f"sum(mu{h}(j), j, 1, m) = 1")
+    d.assume("sum(d(j)*mu0(j), j, 1, m) = alpha", "this defines $alpha$")
+    d.assume("sum((1 - d(j))*mu1(j), j, 1, m) = beta", "this defines $beta$")
 
 
 def slack(d: Page) -> None:
@@ -221,3 +213,18 @@ def up_and_down(d: Page) -> None:
         d.symbol(f"q{h}", f"the chance of an observation that moves down, under $H{h}$")
     d.example(p0="3/4", q0="1/4", p1="1/4", q1="3/4")
     d.assume("p0 > 0 and q0 > 0 and p1 > 0 and q1 > 0")
+
+
+def neighbour_moves(d: Page, h: str, size: str) -> dict[str, str]:
+    """A closed chain that skips no state. Returns its functions by their names in flow-balance."""
+    mu, move = f"mu{h}", f"P{h}"
+    d.assume(f"forall j in 1..{size}: sum({move}(j, k), k, 1, {size}) = 1", "every row is a law")
+    d.assume(
+        f"forall k in 1..{size}: sum({mu}(j)*{move}(j, k), j, 1, {size}) = {mu}(k)",
+        f"the law under $H{h}$ is stationary",
+    )
+    d.assume(
+        f"forall j in 1..{size}, k in 1..{size}: k > j + 1 or j > k + 1 -> {move}(j, k) = 0",
+        "no state is skipped",
+    )
+    return {"mu(j)": f"{mu}(j)", "P(j, k)": f"{move}(j, k)"}

@@ -11,6 +11,7 @@ from ._machines import HYPOTHESES, Chains
 @dataclass(frozen=True)
 class Visits:
     band: Step
+    positive: Step
     constant: Step
     time: Step
 
@@ -47,7 +48,8 @@ def expected_visits(d: Page, chains: Chains) -> Visits:
     with d.case("t >= 1", title="Restarting"):
         d.remark(
             """Whenever the machine would leave the transient states, start it again among them.
-            The expected visits are stationary for this new chain."""
+            The expected visits, divided by their sum $V$, turn out to be this new chain's
+            stationary law. Rates per unit of time are taken in that law."""
         )
         d.show("S > 0", by=[d.at(reached, c="t"), start], keep=True)
         shown = []
@@ -87,7 +89,7 @@ def expected_visits(d: Page, chains: Chains) -> Visits:
             ],
             covers="H69:A9",
         )
-        positive = d.show("K(1) > 0", name="visits-positive")
+        positive = d.show("K(1) > 0")
         gone = [d.derivation[f"leaves-{h}"] for h in HYPOTHESES]
         flows = d.show(
             "K(1)*l_min*sum(v1(j)*e1(j), j, 1, t) <= sum(v0(j)*e0(j), j, 1, t)"
@@ -105,7 +107,7 @@ def expected_visits(d: Page, chains: Chains) -> Visits:
             by=[gone[0], time],
             covers="H69:A4",
         )
-    return Visits(band, constant, time)
+    return Visits(band, positive, constant, time)
 
 
 def _stationary(d: Page, h: str, rows: list[Step], visits: Step, start: Step) -> list[Step]:
@@ -205,7 +207,7 @@ def entry(d: Page, visits: Visits, entered: list[Step]) -> Step:
         flows = d.show(
             "at_once >= 0 and K(1)*l_min*later1 <= later0 <= K(1)*l_min*gamma^t*later1",
             "term by term",
-            by=[visits.band, moves, d.derivation["visits-positive"]],
+            by=[visits.band, moves, visits.positive],
         )
         return d.show(
             "K(1)*l_min*R1 <= R0 <= K(1)*l_min*gamma^t*R1",

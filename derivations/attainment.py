@@ -22,7 +22,7 @@ def attainment(d: Page) -> None:
             by=[best.alpha, best.error],
         )
         with d.section("Any machine"):
-            errors = given.errors(d)
+            given.errors(d)
             right = d.show(
                 "sum((1 - d(j))*mu0(j), j, 1, m) = sum(mu0(j), j, 1, m) - sum(d(j)*mu0(j), j, 1, m)"
                 " = 1 - alpha and sum(d(j)*mu1(j), j, 1, m)"
@@ -40,7 +40,7 @@ def attainment(d: Page) -> None:
             with d.section("Ergodic machines"):
                 given.chains(d)
                 steady = given.steady_state(d)
-                _slack(d, steady, errors, right, excess)
+                _slack(d, steady, right, excess)
                 _ergodic(d, steady)
         _two_states(d, best.boundary)
     _prior_decides(d)
@@ -65,29 +65,40 @@ def _not_ergodic(d: Page, right: Step, excess: Step) -> None:
             "alpha >= k*(1 - beta) and 1 - alpha <= k*gamma^(m - 2)*beta", by=[sums, right]
         )
         narrow = d.show("(1 - alpha)*(1 - beta) <= gamma^(m - 2)*alpha*beta", "multiply", by=sides)
+        wide = d.show("1 - alpha <= gamma^(m - 2)*beta", by=narrow)
         room = d.show(
-            "room >= gamma^(m - 2)*(gamma - 1)*alpha*beta >= 0",
+            "room >= gamma^(m - 2)*(gamma - 1)*alpha*beta >= (gamma - 1)*alpha*(1 - alpha)",
             "the narrower spread leaves room",
-            by=narrow,
+            by=[narrow, wide],
         )
-        weighted = d.show("pi1*room >= 0", by=d.show("room >= 0", by=room))
-        with d.case("P_e <= P_star", title="If it attained the bound", contrary=True):
-            zero = d.show("off + pi1*room <= 0", by=excess)
-            best = d.show("alpha = alpha_star", by=d.show("off <= 0", by=[zero, weighted]))
-            errs = d.show("alpha > 0 and beta > 0", by=[best, sides])
-            absurd = d.show("false", "there is room at this point", by=[zero, best, errs, room])
+        d.let("unit", "pi0*pi1*(gamma - 1)")
+        d.let("distance", "unit*(alpha_star*(1 - alpha_star))^2")
+        room = d.show("room >= (gamma - 1)*alpha*(1 - alpha)", by=room)
+        wider = d.show("G - 1 >= pi1*(gamma - 1)", by=d.show("gamma^(m - 2) >= 1"))
+        square = d.show("off >= unit*(alpha - alpha_star)^2", by=wider)
+        parts = d.show(
+            "pi1*room >= pi1*(gamma - 1)*alpha*(1 - alpha) >= unit*alpha*(1 - alpha)", by=room
+        )
+        least = d.show(
+            "unit*((alpha - alpha_star)^2 + alpha*(1 - alpha)) >= distance > 0",
+            "the left side is linear in $alpha$",
+        )
+        paid = d.show(
+            "(1 + alpha*(G - 1))*(P_e - P_star) >= distance > 0", by=[excess, square, parts, least]
+        )
+        above = d.show("P_e > P_star", by=d.show("(1 + alpha*(G - 1))*(P_e - P_star) > 0", by=paid))
+        most = d.show("(1 + alpha*(G - 1))*(P_e - P_star) <= G*(P_e - P_star)", by=above)
         d.theorem(
             "Theorem 3, if not ergodic",
-            "P_e > P_star",
-            by=absurd,
+            "G*(P_e - P_star) >= distance > 0",
+            "such machines stay a fixed distance above the bound",
+            by=[paid, most],
             name="not-ergodic",
             corrects="H69:Theorem 3",
         )
 
 
-def _slack(
-    d: Page, steady: given.SteadyState, errors: given.Errors, right: Step, excess: Step
-) -> None:
+def _slack(d: Page, steady: given.SteadyState, right: Step, excess: Step) -> None:
     """What the excess error says about the spread and about the states between the ends."""
     spread_bound = d.use("spread-bound")
     given.slack(d)
@@ -222,20 +233,23 @@ def _extreme_moves(d: Page, steady: given.SteadyState, full: Step, two: Step) ->
     )
     with d.section("Its rule"):
         machine = given.machine(d, given.LAST_TOSS_RULE)
-        for j, k, short in (1, 2, "l_max*f1(x) - f0(x)"), (2, 1, "f0(x) - l_min*f1(x)"):
-            d.let("waste(x)", f"T({j}, {k}, x)*({short})")
-            means = short.replace("f1(x)", f"sum(T({j}, {k}, x)*f1(x), x, 1, M)")
-            means = means.replace("f0(x)", f"sum(T({j}, {k}, x)*f0(x), x, 1, M)")
+        for way, j, k, gap in [
+            ("up", 1, 2, "l_max*{1} - {0}"),
+            ("down", 2, 1, "{0} - l_min*{1}"),
+        ]:
+            d.let("waste(x)", f"T({j}, {k}, x)*({gap.format('f0(x)', 'f1(x)')})")
+            means = [f"sum(T({j}, {k}, x)*f{h}(x), x, 1, M)" for h in given.HYPOTHESES]
             total = d.show(
-                f"(forall x in 1..M: waste(x) >= 0) and sum(waste(x), x, 1, M) = {means} = 0",
+                "(forall x in 1..M: waste(x) >= 0)"
+                f" and sum(waste(x), x, 1, M) = {gap.format(*means)} = 0",
                 by=[extreme, *(d.at(matrix, j=j, k=k) for matrix in machine.matrices)],
             )
             d.theorem(
-                "Two states need the extreme observations",
-                "forall i in 1..M: waste(i) <= 0",
-                "so this move, which occurs, is made only on the extreme likelihood ratio",
-                by=[total, d.law("sum_term", {"f(x)": "waste(x)"}, a=1, b="M", c="i")],
-                name=f"extreme-{j}",
+                f"Moving {way} needs an extreme observation",
+                f"P1({j}, {k}) > 0 and (forall i in 1..M: waste(i) = 0)",
+                "the move occurs, and only on the extreme ratio, which so has positive chance",
+                by=[occur, total, d.law("sum_term", {"f(x)": "waste(x)"}, a=1, b="M", c="i")],
+                name=f"extreme-{way}",
                 corrects="H69:Theorem 3",
             )
 

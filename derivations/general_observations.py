@@ -60,10 +60,11 @@ def _counter(d: Page, best: given.BestPoint, telling: Step) -> None:
     d.functions("u", "v")
     d.remark(
         """The counter moves up on heads and down on tails, and stays on sides. State $i$ heeds
-        heads with chance $u(i)$ and tails with chance $v(i)$. Its balance equations never needed
-        heads and tails to be all that can happen."""
+        heads with chance $u(i)$ and tails with chance $v(i)$."""
     )
     d.example(delta="1/2", u=["1/2", 1, 0], v=[0, 1, "1/2"], k=1)
+    d.example(P0=[["13/16", "3/16", 0], ["1/8", "1/2", "3/8"], [0, "1/16", "15/16"]])
+    d.example(P1=[["15/16", "1/16", 0], ["3/8", "1/2", "1/8"], [0, "3/16", "13/16"]])
     d.example(mu0=["2/23", "3/23", "18/23"], mu1=["18/23", "3/23", "2/23"])
     d.assume("k*(1 - alpha_star) = (p0/q0)^(m - 1)*alpha_star and k > 0", "the matching factor")
     d.assume("0 < delta <= 1 and k*delta <= 1 and 1 <= t <= m - 1")
@@ -71,10 +72,18 @@ def _counter(d: Page, best: given.BestPoint, telling: Step) -> None:
         d.assume("u(1) = delta and v(m) = k*delta", "the traps"),
         d.assume("forall i in 2..m - 1: u(i) = 1 and v(i) = 1"),
     ]
+    balance = []
     for h in HYPOTHESES:
-        d.assume(
-            f"forall i in 1..m - 1: mu{h}(i)*u(i)*p{h} = mu{h}(i + 1)*v(i + 1)*q{h}",
-            f"flow balance under $H{h}$",
+        functions = given.neighbour_moves(d, h, "m")
+        moves = d.assume(
+            f"forall i in 1..m - 1: P{h}(i, i + 1) = u(i)*p{h} and P{h}(i + 1, i) = v(i + 1)*q{h}"
+        )
+        balance.append(
+            d.show(
+                f"forall i in 1..m - 1: mu{h}(i)*u(i)*p{h} = mu{h}(i + 1)*v(i + 1)*q{h}",
+                "detailed balance, in which sides play no part",
+                by=[d.at(d.use("flow-balance")["detailed"], functions), moves],
+            )
         )
         d.assume(f"sum(mu{h}(i), i, 1, m) = 1")
         d.let(f"inner{h}", f"sum((p{h}/q{h})^(i - 1), i, 2, m - 1)")
@@ -85,7 +94,7 @@ def _counter(d: Page, best: given.BestPoint, telling: Step) -> None:
     near = d.show(
         "alpha <= alpha_lim + delta*inner0 and beta <= beta_lim + delta*inner1",
         "as for a coin, deciding for $H1$ up to state $t$",
-        by=[counter["limits"], *traps],
+        by=[counter["limits"], *traps, *balance],
     )
     weighted = d.show(
         "pi0*alpha <= pi0*(alpha_lim + delta*inner0) and pi1*beta <= pi1*(beta_lim + delta*inner1)",

@@ -19,14 +19,19 @@ def near_optimal(d: Page) -> None:
     with d.section("In the limit"):
         _limit(d, best)
     with d.section("Before the limit"):
-        errors = given.errors(d)
+        d.remark(
+            """A machine that is not ergodic has a spread of at most $gamma^(m - 2)$, and errs a
+            fixed amount more than $P_star$. So in either direction the machines of a sequence are
+            ergodic in the end."""
+        )
+        given.errors(d)
         given.chains(d)
         steady = given.steady_state(d)
         d.assume("d(1) = 1 and d(m) = 0", "the ends decide as they should")
         d.show("0 <= alpha <= 1 and 0 <= beta <= 1", by=attainment["chances"], keep=True)
         for h in HYPOTHESES:
             d.let(f"inner{h}", f"sum(mu{h}(j), j, 2, m - 1)")
-        ends = _ends(d, errors)
+        ends = _ends(d)
         with d.section("The conditions suffice"):
             _sufficient(d, steady, ends, best.boundary)
         with d.section("The conditions are needed"):
@@ -61,7 +66,7 @@ def _limit(d: Page, best: given.BestPoint) -> None:
     )
 
 
-def _ends(d: Page, errors: given.Errors) -> Step:
+def _ends(d: Page) -> Step:
     """The errors differ from the masses of the ends by at most the mass between them."""
     parts = [
         d.show(
@@ -150,10 +155,7 @@ def _necessary(d: Page, ends: Step) -> None:
     d.symbol("sigma", "a bound on the slack")
     _trapped_example(d)
     d.example(epsilon="1/200000", eta="1/20", sigma="81/5000")
-    d.remark(
-        """Machines that are not ergodic stay a fixed distance above $P_star$, as their spread is at
-        most $gamma^(m - 2)$. Fix a margin $eta$; then $sigma$ is a fixed multiple of $epsilon$."""
-    )
+    d.remark("Fix a margin $eta$. Then $sigma$ is a fixed multiple of $epsilon$.")
     given.slack(d)
     d.assume("eta > 0 and 2*eta <= alpha_star <= 1 - 2*eta")
     near = d.assume("P_e <= P_star + epsilon", "the error is near the bound")

@@ -171,10 +171,14 @@ def _two_classes(
     )
     d.let("odds", "R0*Q1/(R1*Q0)")
     with d.case("t >= 1", title="With transient states"):
+        crossed = d.show(
+            "R0*Q1 <= K(1)*l_min*gamma^t*R1*Q1 <= gamma^t*R1*Q0",
+            by=[entry, d.at(entry, **other)],
+        )
         mixed = d.show(
             "odds <= gamma^t",
-            "the constant cancels",
-            by=[entry, d.at(entry, **other), d.derivation["visits-positive"]],
+            "the constant drops out",
+            by=d.show("R0*Q1 <= gamma^t*R1*Q0", by=crossed),
             covers="H69:A11",
         )
     with d.case("t = 0", title="With none"):
@@ -237,11 +241,8 @@ def _tightness(d: Page) -> None:
 
 def _counter_law(d: Page, h: str) -> Step:
     mu, move = f"mu{h}", f"P{h}"
-    d.assume(f"forall j in 1..m - 1: sum({move}(j, k), k, 1, m - 1) = 1", "the counter is closed")
-    d.assume(f"forall k in 1..m - 1: sum({mu}(j)*{move}(j, k), j, 1, m - 1) = {mu}(k)")
-    d.assume(f"forall j in 1..m - 1, k in 1..m - 1: k > j + 1 or j > k + 1 -> {move}(j, k) = 0")
+    functions = given.neighbour_moves(d, h, "m - 1")
     moves = d.assume(f"forall i in 1..m - 2: {move}(i, i + 1) = p{h} and {move}(i + 1, i) = q{h}")
-    functions = {"mu(j)": f"{mu}(j)", "P(j, k)": f"{move}(j, k)"}
     law = d.use("flow-balance")["geometric"]
     return d.show(
         f"{mu}(m - 1) = {mu}(1)*(p{h}/q{h})^(m - 2)",

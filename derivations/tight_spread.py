@@ -27,6 +27,12 @@ def tight_spread(d: Page) -> None:
     direction is an inequality in a tolerance."""
     d.symbol("epsilon", "a tolerance")
     d.symbol("eta", "a tolerance for all the conditions")
+    for number in 1, 2:
+        d.symbol(f"epsilon{number}", "a fraction of the flow that is not from beside the cut")
+    for number in 3, 4:
+        d.symbol(f"epsilon{number}", "how far a move may fall short of the most telling")
+    d.symbol("C1", "a fixed share of the flow")
+    d.symbol("C3", "a fixed margin")
     given.likelihood_ratios(d)
     d.assume("gamma > 1", "the hypotheses differ")
     given.chains(d)
@@ -267,7 +273,6 @@ def _telling_moves(d: Page, cut: Cut, ratios: tuple[Step, Step], least: Step) ->
     d.example(epsilon1=0, epsilon2=0)
     d.assume("X0 = epsilon1*A and Y1 = epsilon2*B", "name two of the vanishing fractions")
     d.assume("epsilon1 < 1 and epsilon2 < 1 and epsilon < gamma^t", "true once $epsilon$ is small")
-    d.remark("Far enough along the sequence, both states beside the cut can cross it.")
     whole = d.show("A = mu0(t)*u0/(1 - epsilon1)", by=cut.parts, covers="H69:64")
     back = d.show("mu1(t + 1)*w1 = (1 - epsilon2)*B", by=cut.parts)
     moves = d.show("u0 > 0 and w1 > 0", by=[whole, back, cut.positive, cut.ratios])
@@ -384,7 +389,7 @@ def _all_cuts(d: Page, step: Step) -> None:
     )
     d.theorem(
         "Theorem 6",
-        "L(m)/L(1) >= (1 - eta)^(4*(m - 1))*gamma^(m - 1)",
+        "L(m) >= ((1 - eta)^4*gamma)^(m - 1)*L(1)",
         by=d.at(chain, i="m"),
         name="wide",
         corrects="H69:Theorem 6",
