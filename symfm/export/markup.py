@@ -105,7 +105,7 @@ class Markup(ABC):
 
 class Tex(Markup):
     def text(self, text: str) -> Raw:
-        return tex_text(text)
+        return tex_text(re.sub(r"(Lemma|Theorem) (?=A?\d)", "\\1\xa0", text))
 
     def displayed(self, rows: Callable[[float], list[str]]) -> Raw:
         def environment(width: float) -> str:

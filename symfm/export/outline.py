@@ -18,7 +18,7 @@ Words: TypeAlias = tuple[str | Term | Step, ...]
 _OPENINGS = {"hypothesis": "Assume", "definition": "Let", "cited": "Recall", "assumed": "Admit"}
 _SHORT_NODES = 14
 _LINE_NODES = 32
-_REPEATED_HYPOTHESES = 6
+_REPEATED_HYPOTHESES = 9
 _NAMED = re.compile(r"(Theorem|Lemma|Corollary|Proposition)\b")
 
 

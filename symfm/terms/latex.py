@@ -25,7 +25,8 @@ def latex(term: Term, notation: Mapping[str, str] | None = None, *, inline: bool
 
 
 def finished(text: str) -> str:
-    return breaks.unbroken(text).strip()
+    """The text without its marks. TeX would space a minus after a word as a subtraction."""
+    return re.sub(r"(?:(?<= \})|(?<=\\;))-(?! )", "{-}", breaks.unbroken(text)).strip()
 
 
 class Latex(Typesetter):

@@ -38,9 +38,9 @@ def latex_lines(
             later = (row if row.startswith(_RELATIONS) else rf"\quad {row}" for row in rest)
             return [f"{finished(left)} &{first}", *(f"&{row}" for row in later)]
     first, *rest = _rows(text, width)
-    return [f"&{first}", *(rf"&\quad {row}" for row in rest)]
+    return ["&" + re.sub("^-", "{-}", first), *(rf"&\quad {row}" for row in rest)]
 
 
 def _rows(text: str, width: float) -> list[str]:
     rows = breaks.lines(text, latex_width, width, width - _INDENT, times=r"\times ")
-    return [_SPACING.sub(r"\1\2", row).strip() for row in rows]
+    return [finished(_SPACING.sub(r"\1\2", row)) for row in rows]
