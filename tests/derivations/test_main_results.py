@@ -137,7 +137,7 @@ def test_the_best_factor_brings_a_real_machine_to_the_bound():
         ("error-bound", "alpha*beta*(1 - G)", "alpha*beta*(1 - G^2)"),
         ("counter", '"mu(m) = r^(m - 1)/k*mu(1)"', '"mu(m) = r^(m - 1)*k*mu(1)"'),
         ("counter", "w(h + 1) > 1/", "w(h + 1) < 1/"),
-        ("matching-factor", "sqrt(A/B) - sqrt(pi1/pi0)", "sqrt(A/B) + sqrt(pi1/pi0)"),
+        ("matching-factor", "sqrt(G) - sqrt(pi1/pi0)", "sqrt(G) + sqrt(pi1/pi0)"),
         ("matching-factor", "min(1, 1/k) ->", "min(1, k) ->"),
     ],
 )
