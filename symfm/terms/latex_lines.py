@@ -38,7 +38,10 @@ def latex_lines(
             later = (row if row.startswith(_RELATIONS) else rf"\quad {row}" for row in rest)
             return [f"{finished(left)} &{first}", *(f"&{row}" for row in later)]
     first, *rest = _rows(text, width)
-    return ["&" + re.sub("^-", "{-}", first), *(rf"&\quad {row}" for row in rest)]
+    return [
+        "&" + (re.sub("^-", "{-}", first) if rest else first),
+        *(rf"&\quad {row}" for row in rest),
+    ]
 
 
 def _rows(text: str, width: float) -> list[str]:

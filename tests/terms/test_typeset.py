@@ -78,7 +78,7 @@ def value(term):
 
 @given(formulas)
 def test_what_is_printed_means_what_was_checked(term):
-    rows = " ".join(latex_lines(term, 8)).replace("&", "")
+    rows = " ".join(latex_lines(term, 8)).replace("&", "").replace("{-}", "-")
     for text in (latex(term), latex(term, inline=True), rows, pretty(term)):
         assert value(parse(text)) == value(term), text
 
