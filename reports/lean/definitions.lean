@@ -18,6 +18,10 @@ instance : OrderedField Rat where
 
 scoped instance (priority := low) {K : Type} [OrderedField K] : IntCast K := Lean.Grind.Ring.intCast
 
+-- Lean would find these by itself, after a long search.
+scoped instance (priority := high) {K : Type} [OrderedField K] {n : Nat} : OfNat K n :=
+  Lean.Grind.Semiring.ofNat n
+
 def abs {K : Type} [OrderedField K] (x : K) : K := max x (-x)
 
 /-- `sumFrom a f n` is `f a + f (a + 1) + …`, with `n` terms. -/

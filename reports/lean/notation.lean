@@ -25,4 +25,11 @@ def and := Claim.link .and
 def or := Claim.link .or
 def implies := Claim.link .implies
 
+/-- Claims by number, as a search tree. -/
+inductive Listing where
+  | entry (claim : Claim) | fork (first : Nat) (before after : Listing)
+
+def Listing.get (listing : Listing) (k : Nat) : Claim :=
+  listing.rec id fun first _ _ before after => (Nat.ble first k).rec before after
+
 end Checked

@@ -14,33 +14,47 @@ section Reading
 open Lean.Grind
 variable {K : Type} [OrderedField K]
 
+/-- The formula's value or, given a sum so far, the sum with the formula added or subtracted. -/
+def Index.readsAfter (ρ : Nat → Int) (a : Index) : Option Int → Int :=
+  let after (x : Int) (sofar : Option Int) : Int := sofar.rec x (· + x)
+  a.rec (fun n => after (OfNat.ofNat n)) (fun n => after (ρ n))
+    (fun _ x sofar => sofar.rec (-x none) (· - x none))
+    (fun _ _ x y => after (y (some (x none)))) fun _ _ x y => after (x none * y none)
+
+def Index.reads (ρ : Nat → Int) (a : Index) : Int := a.readsAfter ρ none
+
+theorem Index.reads_eq : reads = value := by
+  funext ρ a
+  suffices ∀ sofar, a.readsAfter ρ sofar = sofar.rec (a.value ρ) (· + a.value ρ) from this none
+  induction a <;> intro sofar <;> cases sofar <;>
+    simp only [readsAfter, Int.sub_eq_add_neg] at * <;> simp only [value, *]
+
 def World.power (W : World K) (ρ : Nat → Int) (x y : K) (exponent : Term) : K :=
   match exponent.index with
   | some (.lit n) => x ^ n
-  | some a => x ^ a.value ρ
+  | some a => x ^ a.reads ρ
   | none => W.rpow x y
 
-/-- The formula's value or, given a sum so far, the sum with the formula added or subtracted. -/
 def Term.readsAfter (W : World K) (a : Term) : (Nat → Int) → Option K → K :=
   let after (x : K) (sofar : Option K) : K := sofar.rec x (· + x)
   a.rec
     (fun n _ => after (OfNat.ofNat n))
     (fun n _ => after (W.real n))
     (fun n ρ => after (ρ n))
-    (fun f args ρ => after (W.call f (mapped (·.value ρ) args)))
+    (fun f args ρ => after (W.call f (mapped (·.reads ρ) args)))
     (fun op _ x ρ sofar => match op, sofar with
       | .neg, some s => s - x ρ none
       | op, sofar => after (op.apply W (x ρ none)) sofar)
     (fun op _ b x y ρ => after <| op.rec (y ρ (some (x ρ none))) (x ρ none * y ρ none)
       (x ρ none / y ρ none) (W.power ρ (x ρ none) (y ρ none) b)
       (min (x ρ none) (y ρ none)) (max (x ρ none) (y ρ none)))
-    fun l u _ x ρ => after (sum (l.value ρ) (u.value ρ) fun i => x (push i ρ) none)
+    fun l u _ x ρ => after (sum (l.reads ρ) (u.reads ρ) fun i => x (push i ρ) none)
 
 def Claim.Reads (W : World K) (ρ : Nat → Int) (a : Claim) : Prop :=
   a.rec (motive := fun _ => (Nat → Int) → Prop) (fun _ => True) (fun _ => False)
     (fun op l r ρ =>
       let inField := op.apply (l.readsAfter W ρ none) (r.readsAfter W ρ none)
-      l.index.rec inField fun i => r.index.rec inField fun j => op.apply (i.value ρ) (j.value ρ))
+      l.index.rec inField fun i => r.index.rec inField fun j => op.apply (i.reads ρ) (j.reads ρ))
     (fun op _ _ p q ρ => op.rec (p ρ ∧ q ρ) (p ρ ∨ q ρ) (p ρ → q ρ))
     (fun _ p ρ => ∀ i : Int, p (push i ρ)) ρ
 
@@ -62,7 +76,7 @@ theorem World.power_eq (W : World K) (ρ x) (b : Term) :
     W.power ρ x (b.value W ρ) b = W.rpow x (b.value W ρ) := by
   unfold World.power; split
   next e => rw [Term.index_spec e]; exact (W.power_nat _ _).symm
-  next e => rw [Term.index_spec e, Index.value_term]; exact (W.whole_power _ _).symm
+  next e => rw [Term.index_spec e, Index.value_term, Index.reads_eq]; exact (W.whole_power _ _).symm
   rfl
 
 theorem Term.reads_eq (W : World K) (ρ) (a : Term) (sofar : Option K) :
@@ -70,8 +84,10 @@ theorem Term.reads_eq (W : World K) (ρ) (a : Term) (sofar : Option K) :
   have after {x y : K} (e : x = y) (s : Option K) : (s.rec x (· + x) : K) = s.rec y (· + y) := e ▸ rfl
   induction a generalizing ρ sofar with
   | num | real | int => rfl
-  | call f args => exact after (congrArg (W.call f) (mapped_eq _ args)) _
-  | sigma l u a x => exact after (congrArg (sum _ _) (funext fun i => x (push i ρ) none)) _
+  | call f args => exact after (congrArg (W.call f) (Index.reads_eq ▸ mapped_eq _ args)) _
+  | sigma l u a x =>
+    refine after (Eq.trans (congrArg _ (funext fun i => x (push i ρ) none)) ?_) _
+    rw [Index.reads_eq]; rfl
   | unary op a x =>
     have plain := after (congrArg (op.apply W) (x ρ none)) sofar
     cases op <;> try exact plain
@@ -96,7 +112,7 @@ theorem Claim.reads_eq (W : World K) (ρ) (a : Claim) : a.Reads W ρ = a.Holds W
     dsimp only [Reads]
     cases i : a.index; exact plain
     cases j : b.index; exact plain
-    simp only [Holds, Term.index_spec i, Term.index_spec j, Index.value_term]
+    simp only [Holds, Term.index_spec i, Term.index_spec j, Index.value_term, Index.reads_eq]
     cases op <;> simp only [Order.apply, GE.ge, GT.gt, ne_eq, Checked.cast_eq, Checked.cast_le,
       ← Std.not_le]
 
@@ -134,19 +150,36 @@ def assign {α : Type} (n : Nat) (value : α) (others : Nat → α) (k : Nat) : 
 def unused {α : Type} [OfNat α 0] (_ : Nat) : α := 0
 def uncalled (_ : Nat) (_ : List Int) : K := 0
 
-theorem Valid.reads {claim} (fact : Valid false claim) (real : Nat → K) (call ρ) :
-    claim.Reads (.algebraic real call) ρ :=
-  (Claim.reads_eq ..).mpr (fact.holds _ ρ nofun)
+theorem Valid.stated {analytic positions claim} (fact : Valid analytic positions claim)
+    (W : World K) (ρ) (L : W.Lawful analytic) :
+    (given (mapped hypothesis positions) claim).Reads W ρ := by
+  have follows := fact.follows W ρ L
+  rw [Claim.reads_eq]; clear fact
+  induction positions with
+  | nil => exact follows (by simp [bits])
+  | cons k rest ih =>
+    exact fun h => ih fun H => follows fun j used => (testBit_bits.1 used).elim (· ▸ h) (H j)
 
-theorem Valid.readsGiven {analytic claim exp log rpow} (fact : Valid analytic claim)
-    (laws : RealLaws exp log rpow) (real : Nat → K) (call ρ) :
-    claim.Reads (.of exp log rpow laws real call) ρ :=
-  (Claim.reads_eq ..).mpr (fact.holds _ ρ fun _ => laws)
+theorem Valid.reads {positions claim} (fact : Valid false positions claim) (real : Nat → K)
+    (call ρ) : (given (mapped hypothesis positions) claim).Reads (.algebraic real call) ρ :=
+  fact.stated _ ρ nofun
+
+theorem Valid.readsGiven {analytic positions claim exp log rpow}
+    (fact : Valid analytic positions claim) (laws : RealLaws exp log rpow) (real : Nat → K) (call ρ) :
+    (given (mapped hypothesis positions) claim).Reads (.of exp log rpow laws real call) ρ :=
+  fact.stated _ ρ fun _ => laws
 
 end Reading
 
-theorem Valid.of {analytic claim} (h : ∀ {K : Type} [OrderedField K] (W : World K) ρ,
-    W.Lawful analytic → claim.Reads W ρ) : Valid analytic claim :=
-  ⟨fun W ρ L => (Claim.reads_eq ..).mp (h W ρ L)⟩
+theorem Valid.of {analytic positions claim} (h : ∀ {K : Type} [OrderedField K] (W : World K) ρ,
+    W.Lawful analytic → (given (mapped hypothesis positions) claim).Reads W ρ) :
+    Valid analytic positions claim := by
+  refine ⟨fun W ρ L H => ?_⟩
+  have stated := (Claim.reads_eq ..).mp (h W ρ L)
+  clear h
+  induction positions with
+  | nil => exact stated
+  | cons k rest ih =>
+    exact ih (fun j e => H j (testBit_bits.2 (.inr e))) (stated (H k (testBit_bits.2 (.inl rfl))))
 
 def argument (args : List Int) (n : Nat) : Int := prepend args unused n

@@ -6,27 +6,40 @@ that does not apply gives `none`. -/
 def World.Lawful {K : Type} [OrderedField K] (W : World K) (analytic : Bool) : Prop :=
   analytic = true → RealLaws W.exp W.log W.rpow
 
-/-- The claim holds at every point of every ordered field, given `RealLaws` if it is `analytic`. -/
-structure Valid (analytic : Bool) (claim : Claim) : Prop where
-  holds : ∀ {K : Type} [OrderedField K] (W : World K) ρ, W.Lawful analytic → claim.Holds W ρ
+def given (hypotheses : List Claim) (claim : Claim) : Claim :=
+  hypotheses.rec claim fun h _ rest => .link .implies h rest
 
-/-- What one certificate refers to by position. -/
+/-- A set of hypotheses is a number, with a bit for each. -/
+def bits (positions : List Nat) : Nat := positions.rec 0 fun k _ => Nat.lor (Nat.pow 2 k)
+
+def within (uses allowed : Nat) : Bool := Nat.beq (Nat.lor uses allowed) allowed
+
+theorem testBit_bits {k j rest} :
+    (bits (k :: rest)).testBit j = true ↔ k = j ∨ (bits rest).testBit j = true := by
+  show (2 ^ k ||| bits rest).testBit j = true ↔ _; simp [Nat.testBit_two_pow]
+
+theorem within_spec {uses allowed k} (h : within uses allowed = true)
+    (used : uses.testBit k = true) : allowed.testBit k = true := by
+  rw [← Nat.eq_of_beq_eq_true h]; exact (Nat.testBit_or ..).trans (by simp [used])
+
+/-- The claim follows from those hypotheses at every point of every ordered field, given
+`RealLaws` if it is `analytic`. -/
+def Follows (analytic : Bool) (uses : Nat) (claim : Claim) : Prop :=
+  ∀ {K : Type} [OrderedField K] (W : World K) ρ, W.Lawful analytic →
+    (∀ k, uses.testBit k = true → (hypothesis k).Holds W ρ) → claim.Holds W ρ
+
+structure Valid (analytic : Bool) (positions : List Nat) (claim : Claim) : Prop where
+  follows : Follows analytic (bits positions) claim
+
+/-- `atoms` are the formulas other than symbols that a certificate treats as unknowns. -/
 structure Context where
   analytic : Bool
-  hypotheses : List Claim
   atoms : List Term
 
-def Context.hypothesis (Γ : Context) : Nat → Claim := prepend Γ.hypotheses fun _ => .truth
-
-def Context.Meets (Γ : Context) (uses : Nat) {K : Type} [OrderedField K] (W : World K)
-    (ρ : Nat → Int) : Prop := ∀ k, uses.testBit k = true → (Γ.hypothesis k).Holds W ρ
-
-/-- A claim that follows from the hypotheses whose bits are set in `uses`. -/
 structure Sequent (Γ : Context) where
   uses : Nat
   claim : Claim
-  holds : ∀ {K : Type} [OrderedField K] (W : World K) ρ,
-    W.Lawful Γ.analytic → Γ.Meets uses W ρ → claim.Holds W ρ
+  holds : Follows Γ.analytic uses claim
 
 def Proof := (Γ : Context) → Option (Sequent Γ)
 
@@ -37,29 +50,37 @@ abbrev From (premise : Claim) := Option { claim : Claim //
 def provided {α : Type} (test : Bool) : (test = true → α) → Option α :=
   test.rec (motive := fun test => (test = true → α) → Option α) (fun _ => none) fun f => some (f rfl)
 
-def Proof.andThen (p : Proof) (next : ∀ Γ, Sequent Γ → Option (Sequent Γ)) : Proof :=
-  fun Γ => (p Γ).rec none (next Γ)
+def Proof.andThen (p : Proof)
+    (next : ∀ Γ uses claim, Follows Γ.analytic uses claim → Option (Sequent Γ)) : Proof :=
+  fun Γ => (p Γ).rec none fun s => s.rec (next Γ)
 
 def Proof.by (p : Proof) (rule : ∀ premise, From premise) : Proof := fun Γ =>
   (p Γ).rec none fun s => s.rec fun uses claim holds =>
     (rule claim).rec none fun c => c.rec fun next follows =>
       some ⟨uses, next, fun W ρ L H => follows W ρ (holds W ρ L H)⟩
 
-def given (hypotheses : List Claim) (claim : Claim) : Claim :=
-  hypotheses.rec claim fun h _ rest => .link .implies h rest
-
 namespace Checked
 open Lean.Grind Claim
 
 /-! ### Logic -/
 
-def assume (k : Nat) : Proof := fun Γ =>
-  some ⟨Nat.pow 2 k, Γ.hypothesis k, fun _ _ _ H => H k Nat.testBit_two_pow_self⟩
+def assume (k : Nat) : Proof := fun _ =>
+  some ⟨Nat.pow 2 k, hypothesis k, fun _ _ _ H => H k Nat.testBit_two_pow_self⟩
 
-def discharge (k : Nat) (p : Proof) : Proof := p.andThen fun Γ s =>
-  some ⟨Nat.xor (Nat.lor s.uses (Nat.pow 2 k)) (Nat.pow 2 k), link .implies (Γ.hypothesis k) s.claim,
-    fun W ρ L H h => s.holds W ρ L fun j used => if e : k = j then e ▸ h else
-      H j (by show ((s.uses ||| 2 ^ k) ^^^ 2 ^ k).testBit j = true; simp [used, e])⟩
+def without (uses k : Nat) : Nat := Nat.xor (Nat.lor uses (Nat.pow 2 k)) (Nat.pow 2 k)
+
+theorem kept {uses j k : Nat} (h : uses.testBit j = true) (e : k ≠ j) :
+    (without uses k).testBit j = true := by
+  show ((uses ||| 2 ^ k) ^^^ 2 ^ k).testBit j = true; simp [h, e]
+
+def discharge (k : Nat) (p : Proof) : Proof := p.andThen fun _ uses claim holds =>
+  some ⟨without uses k, link .implies (hypothesis k) claim, fun W ρ L H h =>
+    holds W ρ L fun j used => if e : k = j then e ▸ h else H j (kept used e)⟩
+
+/-- An earlier theorem. -/
+def use {analytic positions claim} (fact : Valid analytic positions claim) : Proof := fun Γ =>
+  provided (analytic.rec true Γ.analytic) fun e =>
+    ⟨bits positions, claim, fun W ρ L => fact.follows W ρ fun h => L (by rwa [h] at e)⟩
 
 def trivial : Proof := fun _ => some ⟨0, truth, fun _ _ _ _ => ⟨⟩⟩
 
@@ -105,35 +126,32 @@ def specialize (value : Index) (p : Proof) : Proof := p.by fun
 def setting (n : Nat) (value : Index) (others : Nat → Index) (k : Nat) : Index :=
   (Nat.beq k n).rec (others k) value
 
-def allUsed (test : Claim → Bool) (claims : List Claim) : (Nat → Bool) → Bool :=
-  claims.rec (fun _ => true) fun claim _ later used =>
-    Bool.rec false (later fun k => used k.succ) ((used 0).rec true (test claim))
+def allUsed (test : Claim → Bool) (positions : List Nat) : Bool :=
+  positions.rec true fun k _ later => (test (hypothesis k)).rec false later
 
-theorem allUsed_spec {test claims used k} (h : allUsed test claims used = true)
-    (last : test truth = true) (e : used k = true) :
-    test (prepend claims (fun _ => truth) k) = true := by
-  induction claims generalizing used k with
-  | nil => exact last
-  | cons claim others ih =>
-    cases k
-    · have := (both h).1; rwa [e] at this
-    · exact ih (both h).2 e
+theorem allUsed_spec {test positions k} (h : allUsed test positions = true)
+    (used : (bits positions).testBit k = true) : test (hypothesis k) = true := by
+  induction positions with
+  | nil => simp [bits] at used
+  | cons j rest ih => exact (testBit_bits.1 used).elim (· ▸ (both h).1) (ih (both h).2)
 
-def generalize (n : Nat) (p : Proof) : Proof := p.andThen fun Γ s =>
-  provided (allUsed (fun h => (h.put (setting n (.lit 0) .var)).same h) Γ.hypotheses s.uses.testBit)
-    fun free => ⟨s.uses, every (s.claim.put (setting n (.var 0) (shift 1))), fun W ρ L H i => by
-      refine (holds_put ..).mpr (s.holds W _ L fun k used => ?_)
-      have fixed := allUsed_spec free rfl used
-      have fixed : (Γ.hypothesis k).put _ = Γ.hypothesis k := eq_of_same fixed
+/-- `positions` has every hypothesis of the proof, and none of them mentions the variable. -/
+def generalize (n : Nat) (positions : List Nat) (p : Proof) : Proof :=
+  p.andThen fun _ uses claim holds =>
+  provided ((within uses (bits positions)).rec false
+      (allUsed (fun h => (h.put (setting n (.lit 0) .var)).same h) positions))
+    fun free => ⟨uses, every (claim.put (setting n (.var 0) (shift 1))), fun W ρ L H i => by
+      refine (holds_put ..).mpr (holds W _ L fun k used => ?_)
+      have fixed := allUsed_spec (both free).2 (within_spec (both free).1 used)
       have := H k used
-      rw [← fixed, holds_put] at this ⊢
+      rw [← eq_of_same fixed, holds_put] at this ⊢
       refine Eq.mp (congrArg (Holds W · _) (funext fun j => ?_)) this
       cases e : Nat.beq j n <;> simp only [values, setting, e, Index.value] <;> rfl⟩
 
 def instantiate (reals : List (Nat × Term)) (ints : List (Nat × Index)) (calls : List (Nat × Term))
-    (p : Proof) : Proof := p.andThen fun _ s => provided (Nat.beq s.uses 0) fun closed =>
-  ⟨0, s.claim.instance reals calls fun n => (lookup ints n).rec (.var n) id, fun _ _ L _ =>
-    (holds_instance ..).mpr (s.holds _ _ L (by simp [Context.Meets, Nat.eq_of_beq_eq_true closed]))⟩
+    (p : Proof) : Proof := p.andThen fun _ uses claim holds => provided (Nat.beq uses 0) fun closed =>
+  ⟨0, claim.instance reals calls fun n => (lookup ints n).rec (.var n) id, fun _ _ L _ =>
+    (holds_instance ..).mpr (holds _ _ L (by simp [Nat.eq_of_beq_eq_true closed]))⟩
 
 def rewrite (hole : Nat) (template : Claim) (equation p : Proof) : Proof :=
   (conjoin equation p).by fun
@@ -184,21 +202,6 @@ def induction (start : Index) (claim : Claim) (base step : Proof) : Proof :=
           have := (holds_put ..).mp (h.2 _ k (ih k))
           rw [values_push] at this
           exact Int.sub_add_cancel i 1 ▸ this⟩
-
-def meet (Γ : Context) (k : Nat) (s : Sequent Γ) : Option (Sequent Γ) := s.rec fun uses claim =>
-  claim.rec (fun _ => none) (fun _ => none) (fun _ _ _ _ => none)
-    (fun op a b _ _ => op.rec (fun _ => none) (fun _ => none) fun holds =>
-      provided (a.same (Γ.hypothesis k)) fun e => ⟨Nat.lor uses (Nat.pow 2 k), b, fun W ρ L H =>
-        holds W ρ L (fun j e => H j ((Nat.testBit_or ..).trans (by simp [e])))
-          (eq_of_same e ▸ H k ((Nat.testBit_or uses (2 ^ k) k).trans (by simp)))⟩)
-    fun _ _ _ => none
-
-/-- An earlier theorem, under the hypotheses at these positions, the last one first. -/
-def use {analytic claim} (fact : Valid analytic claim) (positions : List Nat) : Proof := fun Γ =>
-  positions.rec
-    (provided (analytic.rec true Γ.analytic) fun e =>
-      ⟨0, claim, fun W ρ L _ => fact.holds W ρ fun h => L (by rwa [h] at e)⟩)
-    fun k _ earlier => Option.rec (t := earlier) none (meet Γ k)
 
 /-! ### Arithmetic
 
@@ -341,18 +344,18 @@ def arithmetic (goal : Claim) (certificate : Proof) (facts : List Proof) : Proof
 
 end Checked
 
-/-- Whether the proof ends in the claim, once the hypotheses at `closed` are discharged. -/
-def accepts (Γ : Context) (closed : List Nat) (p : Proof) (claim : Claim) : Bool :=
-  match closed.foldl (fun p k => Checked.discharge k p) p Γ with
-  | some s => (Nat.beq s.uses 0).rec false (s.claim.same claim)
+/-- Whether the proof ends in the claim, and uses no other hypotheses than these. -/
+def accepts (Γ : Context) (allowed : Nat) (p : Proof) (claim : Claim) : Bool :=
+  match p Γ with
+  | some s => (within s.uses allowed).rec false (s.claim.same claim)
   | none => false
 
-theorem certify {analytic claim} (hypotheses atoms closed p)
-    (accepted : accepts ⟨analytic, hypotheses, atoms⟩ closed p claim = true) :
-    Valid analytic claim := by
+theorem certify {analytic positions claim} (atoms p)
+    (accepted : accepts ⟨analytic, atoms⟩ (bits positions) p claim = true) :
+    Valid analytic positions claim := by
   unfold accepts at accepted; split at accepted
   next s _ =>
-    have ⟨closed, same⟩ := both accepted
-    exact ⟨fun W ρ L => Claim.eq_of_same same ▸
-      s.holds W ρ L (by simp [Context.Meets, Nat.eq_of_beq_eq_true closed])⟩
+    have ⟨allowed, same⟩ := both accepted
+    exact ⟨fun W ρ L H =>
+      Claim.eq_of_same same ▸ s.holds W ρ L fun k used => H k (within_spec allowed used)⟩
   cases accepted

@@ -5,12 +5,14 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 from symfm.export.lean_certificates import Certificates
+from symfm.export.lean_data import postorder
 from symfm.export.lean_roots import Radicands
 from symfm.export.lean_statements import Statement
-from symfm.export.lean_text import CHECKER, Names, comment, lean_document, word
+from symfm.export.lean_text import Names, comment, lean_document, word
 from symfm.export.lean_witness import Witnesses
 from symfm.proof.record import Derivation, Prose, Step, with_dependencies
 from symfm.terms.pretty import pretty
+from symfm.terms.tree import FALSE
 from symfm.terms.walk import canonical
 
 
@@ -32,8 +34,9 @@ def lean_export(derivations: Sequence[Derivation]) -> LeanExport:
     """The derivations and all that they use. One that failed is there up to its failure."""
     writer = _Writer(with_dependencies(derivations))
     results = [text for derivation in writer.prefixes for text in writer.section(derivation)]
-    certificates = list(writer.certificates.declarations())
-    return replace(writer.export, text=lean_document("Derivations", CHECKER, results, certificates))
+    certificates = writer.certificates.declarations()
+    text = lean_document("Derivations", ["definitions"], results, certificates)
+    return replace(writer.export, text=text)
 
 
 class _Writer:
@@ -41,47 +44,61 @@ class _Writer:
         self.export, self._radicands, taken = LeanExport(), Radicands(), Names()
         self.prefixes = {each: taken.of(each, word(each.name).lower()) for each in derivations}
         self._names = dict(pair for item in self.prefixes.items() for pair in _names(*item))
-        self._rooted = {step: self._radicands.with_roots(step) for step in self._names}
-        stated = [(step.theorem, name) for step, name in self._names.items()]
-        stated += [(self._rooted[step][0], f"{name}.roots") for step, name in self._names.items()]
+        landmarks = (step for each in derivations for step in _landmarks(each))
+        self._stated = {step: self._radicands.with_roots(step) for step in landmarks}
+        named = [(step.theorem, name) for step, name in self._names.items()]
+        named += [(rooted, f"{self._names[x]}.roots") for x, (rooted, _) in self._stated.items()]
         order = (step.claim for each in derivations for step in each.steps)
-        self.certificates = Certificates(stated, order)
+        self.certificates = Certificates(named, order)
 
     def section(self, derivation: Derivation) -> Iterator[str]:
-        points, wanted = Witnesses(self.prefixes[derivation]), _landmarks(derivation)
+        points = Witnesses(self.prefixes[derivation])
         yield comment(f"### {derivation.title}", "/-!")
         for step in filter(self._names.__contains__, derivation.steps):
-            statement, name = self._statement(step), self._names[step]
-            shown = points.of(statement, step.example or {})
-            if not shown.found and step not in wanted:
-                # Such a step lies within a proof by contradiction, as a rule.
-                name = f"Checked.{statement.fact.name}"
-                yield comment(
-                    f"Step {step.number} has no witness. It is checked as `{name}`.", "/-"
-                )
-            else:
-                notes = [*_description(step, self._names), *statement.trusted(), shown.note]
-                yield f"{comment(' '.join(notes))}\n{statement.theorem(name, self.certificates.data)}"
-                if statement.analytic or not shown.found:
-                    self.export.unwitnessed.append(step)
-            self.export.theorems[step] = f"Symfm.{name}"
+            self.export.theorems[step] = f"Symfm.Checked.{self.certificates[step.theorem].name}"
+            if step in self._stated:
+                yield self._theorem(step, points)
         for witness in points.found:
             self.export.witnesses.append(f"Symfm.{witness.name}")
             yield witness.theorem()
         if failure := derivation.failure:
             yield comment(f"The derivation stops here, short of {failure.claim}.", "/-")
 
+    def _theorem(self, step: Step, points: Witnesses) -> str:
+        statement, name = self._statement(step), self._names[step]
+        shown = points.of(statement, step.example or {})
+        if statement.analytic or not shown.found:
+            self.export.unwitnessed.append(step)
+        self.export.theorems[step] = f"Symfm.{name}"
+        notes = [*_description(step), *self._uses(step), *statement.trusted(), shown.note]
+        return f"{comment(' '.join(notes))}\n{statement.theorem(name, self.certificates.data)}"
+
+    def _uses(self, step: Step) -> list[str]:
+        """The nearest stated theorems among the step's reasons."""
+        reasons = postorder(step.uses, lambda x: () if x in self._stated else x.uses, set())
+        used = [f"`{self._names[each]}`" for each in reasons if each in self._stated]
+        return [f"Uses {', '.join(used)}."] if used else []
+
     def _statement(self, step: Step) -> Statement:
-        theorem, forms = self._rooted[step]
+        theorem, forms = self._stated[step]
         labels = {canonical(forms[each.claim]): _label(each) for each in step.context}
         is_real = partial(self._radicands.is_real, step=step)
         return Statement(self.certificates[theorem], labels, is_real)
 
 
-def _landmarks(derivation: Derivation) -> set[Step]:
-    """The steps that the author marked out."""
-    marked = {x for x in derivation.steps if x.kind == "theorem" or x.covers or x.corrects}
-    return marked | {case.step for cases in derivation.results.values() for case in cases}
+def _landmarks(derivation: Derivation) -> Iterator[Step]:
+    """The steps that the author marked out, and those that lead to no other.
+
+    Inside a proof by contradiction a statement would be vacuous, so none is made.
+    """
+    proved = [step for step in derivation.steps if step.kind in ("step", "theorem")]
+    earning = {case.step for cases in derivation.results.values() for case in cases}
+    passing = {reason for step in proved for reason in step.uses} - earning
+    refuted = [set(step.context) for step in proved if step.claim == FALSE]
+    for step in proved:
+        marked = step.kind == "theorem" or step.name or step.covers or step.corrects
+        if (marked or step not in passing) and not any(x <= set(step.context) for x in refuted):
+            yield step
 
 
 def _names(derivation: Derivation, prefix: str) -> Iterator[tuple[Step, str]]:
@@ -97,7 +114,7 @@ def _label(hypothesis: Step) -> str:
     return f"{kind}_{word(hypothesis.name) if hypothesis.name else hypothesis.number}"
 
 
-def _description(step: Step, names: dict[Step, str]) -> Iterator[str]:
+def _description(step: Step) -> Iterator[str]:
     numbers = [
         *map(_reference, step.covers),
         *(f"{_reference(each)}, corrected" for each in step.corrects),
@@ -105,8 +122,6 @@ def _description(step: Step, names: dict[Step, str]) -> Iterator[str]:
     yield f"Step {step.number}: {'; '.join(numbers)}." if numbers else f"Step {step.number}."
     for text in filter(None, map(_words, (step.title, step.reason))):
         yield f"{text}."
-    if used := [f"`{names[each]}`" for each in step.uses if each in names]:
-        yield f"Uses {', '.join(used)}."
 
 
 def _reference(number: str) -> str:

@@ -1,12 +1,12 @@
 """Theorems of the kernel as certificates that Lean runs, each shared lemma being run once."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import reduce
 
 from symfm.export.lean_data import Data, Node, Writer, postorder
 from symfm.export.lean_rules import Rules
-from symfm.export.lean_text import functions, laid_out, symbols
+from symfm.export.lean_text import COMPUTED, Declarations, functions, laid_out, symbols
 from symfm.kernel import Theorem
 from symfm.terms.tree import ZERO, And, Call, ForAll, Implies, Rel, Sqrt, Sym, Term
 from symfm.terms.walk import canonical, free_symbols, substitute
@@ -68,14 +68,18 @@ class Certificates:
     def __getitem__(self, theorem: Theorem) -> Fact:
         return self._facts[self._first[theorem]]
 
-    def declarations(self) -> Iterator[str]:
+    def declarations(self) -> Declarations:
         def nodes(line: Sequence[str | Node]) -> list[Node]:
             return [piece for piece in line if isinstance(piece, Node)]
 
-        writer = Writer([node for line in self._lines for node in nodes(line)])
-        for line in self._lines:
-            yield from writer.definitions(nodes(line))
-            yield laid_out((x if isinstance(x, str) else writer.text(x) for x in line), "  ") + "\n"
+        def written(line: Sequence[str | Node]) -> list[str]:
+            definitions = list(writer.definitions(nodes(line)))
+            pieces = (x if isinstance(x, str) else writer.text(x) for x in line)
+            return [*definitions, laid_out(pieces, "  ") + "\n"]
+
+        table: list[str | Node] = ["noncomputable def hypotheses :=", self.data.hypotheses()]
+        writer = Writer([node for line in (table, *self._lines) for node in nodes(line)])
+        return Declarations(written(table), [x for line in self._lines for x in written(line)])
 
     def _premises(self, theorem: Theorem) -> list[Theorem]:
         return [self._first[premise] for premise in theorem.premises]
@@ -128,13 +132,13 @@ class Certificates:
 
     def _declaration(self, theorem: Theorem) -> list[str | Node]:
         fact, data = self._facts[theorem], self.data
-        premises = [data.term(premise) for premise in fact.premises]
-        claim = reduce(
-            lambda x, y: data.node("implies", y, x), premises[::-1], data.term(fact.claim)
-        )
-        head = [f"protected theorem {fact.name} : Valid {str(fact.analytic).lower()}", claim]
+        head: list[str | Node] = [
+            f"protected theorem {fact.name} : Valid {str(fact.analytic).lower()}",
+            data.listed(map(data.position, fact.premises)),
+            data.term(fact.claim),
+        ]
         if theorem.rule == "law":
-            return [*head, f":= .of fun W ρ laws => {self._law(theorem, fact)}"]
+            return [*head, f":= {self._law(theorem, fact)}"]
         proofs: dict[Theorem, Node] = {}
         rules = Rules(
             data, lambda x: proofs[self._first[x]], lambda x: list(self._needs[self._first[x]])
@@ -143,17 +147,14 @@ class Certificates:
         def is_earlier(inner: Theorem) -> bool:
             return inner is not theorem and inner in self._facts
 
-        closed = data.listed(map(rules.position, reversed(fact.premises)))
         for inner in postorder(
             [theorem], lambda x: [] if is_earlier(x) else self._premises(x), set()
         ):
             if is_earlier(inner):
-                used = self._facts[inner]
-                proofs[inner] = rules.use(f"Checked.{used.name}", used.premises)
+                proofs[inner] = data.node("use", f"Checked.{self._facts[inner].name}")
             else:
                 proofs[inner] = rules.translate(inner)
-        context = data.listed(rules.hypotheses), data.listed(rules.atoms)
-        return [*head, ":= certify", *context, closed, proofs[theorem], "(by decide +kernel)"]
+        return [*head, ":= certify", data.listed(rules.atoms), proofs[theorem], f"({COMPUTED})"]
 
     def _law(self, theorem: Theorem, fact: Fact) -> str:
         """The prelude states a law about its functions, real symbols and integers, in that order."""
@@ -165,4 +166,4 @@ class Certificates:
         args += [f"({'ρ' if x.integer else 'W.real'} {number(x)})" for x in symbols([fact.claim])]
         name = theorem.details[0]
         owner = "(laws rfl)" if fact.analytic else "W" if name == "half_power" else "Law"
-        return " ".join([f"{owner}.{name}", *args])
+        return " ".join([f".of fun W ρ laws => {owner}.{name}", *args])

@@ -8,7 +8,6 @@ from symfm.export.lean_certificates import Certificates
 from symfm.export.lean_machine import machine_declarations
 from symfm.export.lean_statements import Statement
 from symfm.export.lean_text import (
-    CHECKER,
     Names,
     Printer,
     comment,
@@ -56,8 +55,8 @@ def lean_claims(claims: Sequence[Claim], title: str = "Counterexamples") -> str:
                 results += [comment(claim.text, "/-!"), f"namespace {name}", *inside, f"end {name}"]
     results += [witness.theorem() for witness in points.found]
     has_model = any(isinstance(x.fact, Analysis | ChainAnalysis) for x in claims)
-    parts = ["machines"] * has_model + list(CHECKER if theorems else CHECKER[:1])
-    return lean_document(title, parts, results, list(certificates.declarations()))
+    parts = ["machines"] * has_model + ["definitions"]
+    return lean_document(title, parts, results, certificates.declarations() if theorems else None)
 
 
 def _computed(name: str, claim: Term) -> str:

@@ -56,6 +56,7 @@ class Data:
     def __init__(self) -> None:
         self._nodes: dict[Hashable, Node] = {}
         self._terms: dict[tuple[Term, Scope], Node] = {}
+        self._hypotheses: dict[Node, int] = {}
         self._numbers: dict[str, dict[Sym | Function, int]] = {"real": {}, "int": {}, "call": {}}
 
     def node(self, head: str, *args: Node | int | str) -> Node:
@@ -70,6 +71,20 @@ class Data:
     def number(self, thing: Sym | Function) -> int:
         kind = ("int" if thing.integer else "real") if isinstance(thing, Sym) else "call"
         return self._numbers[kind].setdefault(thing, len(self._numbers[kind]))
+
+    def position(self, hypothesis: Term) -> int:
+        return self._hypotheses.setdefault(self.term(hypothesis), len(self._hypotheses))
+
+    def hypotheses(self) -> Node:
+        """All that have been given a position, as a search tree."""
+        claims = list(self._hypotheses) or [self.term(And(()))]
+
+        def tree(low: int, high: int) -> Node:
+            if (middle := (low + high) // 2) == low:
+                return self.node("Listing.entry", claims[low])
+            return self.node("Listing.fork", middle, tree(low, middle), tree(middle, high))
+
+        return tree(0, len(claims))
 
     def index(self, term: Term, scope: Scope = ()) -> Node:
         match term:

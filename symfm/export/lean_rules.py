@@ -11,7 +11,7 @@ from symfm.terms.walk import Lambda, atoms, canonical, free_symbols, substitute
 
 
 class Rules:
-    """Writes one certificate, collecting the hypotheses and atoms that it refers to by position.
+    """Writes one certificate, collecting the atoms of its arithmetic.
 
     `proof` gives a premise's translation, and `needs` what Lean must be given beside the
     kernel's own hypotheses.
@@ -24,17 +24,10 @@ class Rules:
         needs: Callable[[Theorem], Sequence[Term]],
     ) -> None:
         self.data, self.node, self.proof, self.needs = data, data.node, proof, needs
-        self.hypotheses: dict[Node, int] = {}
         self.atoms: dict[Node, None] = {}
 
-    def position(self, hypothesis: Term) -> int:
-        return self.hypotheses.setdefault(self.data.term(hypothesis), len(self.hypotheses))
-
     def assumed(self, claim: Term) -> Node:
-        return self.node("assume", self.position(claim))
-
-    def use(self, name: str, hypotheses: Sequence[Term]) -> Node:
-        return self.node("use", name, self.data.listed(map(self.position, reversed(hypotheses))))
+        return self.node("assume", self.data.position(claim))
 
     def translate(self, theorem: Theorem) -> Node:
         """For every rule but `law`, which is the use of a theorem."""
@@ -46,7 +39,7 @@ class Rules:
             case "trust", _:
                 return self._applied(self.assumed(self.needs(theorem)[-1]), proofs)
             case "discharge", _:
-                return node("discharge", self.position(claim.children[0]), *proofs)
+                return node("discharge", self.data.position(claim.children[0]), *proofs)
             case "modus_ponens", _:
                 return node("mp", *proofs)
             case "conjoin", _:
@@ -88,7 +81,7 @@ class Rules:
 
     def _discharged(self, hypotheses: Sequence[Term], proof: Node) -> Node:
         for hypothesis in reversed(hypotheses):
-            proof = self.node("discharge", self.position(hypothesis), proof)
+            proof = self.node("discharge", self.data.position(hypothesis), proof)
         return proof
 
     def _disjoin(self, parts: Sequence[Term], position: int, proof: Node) -> Node:
@@ -103,7 +96,9 @@ class Rules:
         at = self.data.index(index)
         met = (self.node("specialize", at, self.assumed(ForAll(index, x))) for x in varying)
         proof = self._applied(self._discharged(varying, self.proof(premise)), met)
-        return self.node("generalize", self.data.number(index), proof)
+        general = (ForAll(index, x) if x in varying else x for x in self.needs(premise))
+        fixed = sorted(map(self.data.position, [*general, *sorted(premise.hypotheses, key=str)]))
+        return self.node("generalize", self.data.number(index), self.data.listed(fixed), proof)
 
     def _instantiate(
         self, premise: Theorem, values: dict[Sym, Term], functions: dict[str, Lambda]

@@ -3,7 +3,7 @@
 import re
 import textwrap
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from symfm.export.document import render
 from symfm.export.style import Style
@@ -32,8 +32,6 @@ from symfm.terms.walk import free_symbols, is_integer, subterms
 
 WIDTH = 100
 COMPUTED = "by decide +kernel"
-CHECKER = ("definitions", "laws", "terms", "fractions", "rules", "reading", "notation")
-"""The files in reports/lean that certificates need, in order."""
 
 Function: TypeAlias = tuple[str, int]
 """A name, and how many arguments it takes."""
@@ -76,9 +74,20 @@ class Names:
         return {x: self.variable(x, f"s{at}" if len(roots) > 1 else "s") for at, x in numbered}
 
 
+class Declarations(NamedTuple):
+    """The table of hypotheses, which the rules refer to, and the certificates."""
+
+    hypotheses: list[str]
+    theorems: list[str]
+
+
 def lean_document(
-    title: str, parts: Sequence[str], results: Sequence[str], certificates: Sequence[str] = ()
+    title: str,
+    parts: Sequence[str],
+    results: Sequence[str],
+    certificates: Declarations | None = None,
 ) -> str:
+    """`parts` are the files in reports/lean whose definitions the results use."""
     context = {"title": title, "parts": parts, "results": results, "certificates": certificates}
     return render("proofs.lean", Style(), **context)
 

@@ -1,13 +1,11 @@
 """Rational points at which hypotheses hold, as theorems that Lean checks by computing."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from itertools import combinations, islice, product
 from typing import NamedTuple
 
-from symfm.errors import InputError
+from symfm.export.lean_points import rational_point, satisfies
 from symfm.export.lean_statements import Statement
 from symfm.export.lean_text import (
     Function,
@@ -20,38 +18,11 @@ from symfm.export.lean_text import (
 )
 from symfm.proof.examples import point
 from symfm.proof.record import Example, Table
-from symfm.terms.evaluate import evaluate, holds
-from symfm.terms.tree import Rel, Sym, Term, number
+from symfm.terms.evaluate import evaluate
+from symfm.terms.tree import Term, number
 from symfm.terms.walk import Lambda, free_symbols, substitute
 
-MAX_POINTS_TRIED = 3_000
-# Squares, and chances whose odds or whose products with their complements are squares.
-_REALS = tuple(
-    map(
-        Fraction,
-        [
-            "4",
-            "1/2",
-            "4/5",
-            "1/5",
-            "1",
-            "9",
-            "1/4",
-            "9/10",
-            "1/10",
-            "16/25",
-            "9/25",
-            "1/9",
-            "25",
-            "0",
-            "2",
-            "-1",
-            "100",
-            "-4",
-        ],
-    )
-)
-_INTEGERS = tuple(map(Fraction, (3, 2, 5, 1, 4, 0, 7, -1)))
+_NO_EXP = "No witness covers exp, log and rpow, which the rationals lack."
 
 
 @dataclass
@@ -115,9 +86,7 @@ class Witnesses:
     def of(self, statement: Statement, hint: Example) -> Shown:
         """Adds the statement's hypotheses to a witness, if there is a point where they hold."""
         claims = [claim for claim in statement.hypotheses if not is_analytic(claim)]
-        notes = [
-            "No witness covers exp, log and rpow, which the rationals lack."
-        ] * statement.analytic
+        notes = [_NO_EXP] * statement.analytic
         if claims and (witness := self._witness(claims, hint)):
             witness.claims |= dict.fromkeys(claims)
             witness.roots |= {root: None for root in statement.roots if not is_analytic(root)}
@@ -127,65 +96,11 @@ class Witnesses:
         return Shown(" ".join(notes), True)
 
     def _witness(self, claims: Sequence[Term], hint: Example) -> Witness | None:
-        witness = next((each for each in self.found if _satisfies(each.example, claims)), None)
+        witness = next((each for each in self.found if satisfies(each.example, claims)), None)
         if not witness and not any(hopeless <= set(claims) for hopeless in self._hopeless):
-            if (example := _search(claims, hint)) is None:
+            if (example := rational_point(claims, hint)) is None:
                 self._hopeless.append(set(claims))
             else:
                 witness = Witness(f"{self._prefix}.witness_{len(self.found) + 1}", example)
                 self.found.append(witness)
         return witness
-
-
-def _satisfies(example: Example, claims: Sequence[Term]) -> bool:
-    """A symbol that the claims never come to evaluate still needs a value of its kind."""
-    values = point(example)
-    try:
-        return (
-            all(evaluate(x, values).denominator == 1 or not x.integer for x in symbols(claims))
-            and all(callable(values.get(name)) for name, _ in functions(claims))
-            and all(holds(claim, values) for claim in claims)
-        )
-    except (InputError, TypeError, ValueError):
-        return False
-
-
-def _search(claims: Sequence[Term], hint: Example) -> Example | None:
-    """The hint, or failing that a point near it, as one whose roots are rational may be."""
-    start: dict[str, Fraction | Table | Lambda] = {name: {} for name, _ in functions(claims)}
-    start |= {x.name: _pool(x)[0] for x in symbols(claims)} | dict(hint)
-    if _satisfies(start, claims):
-        return start
-    solved = _solved(claims)
-    free = [x for x in symbols(claims) if x not in solved]
-    for change in islice(_changes(free), MAX_POINTS_TRIED):
-        example = start | change
-        with suppress(InputError):
-            for symbol, meaning in solved.items():
-                example[symbol.name] = evaluate(meaning, point(example))
-            if _satisfies(example, claims):
-                return example
-    return None
-
-
-def _solved(claims: Sequence[Term]) -> Mapping[Sym, Term]:
-    """Equations that give a symbol's value from symbols whose values come earlier."""
-    solved: dict[Sym, Term] = {}
-    for claim in claims:
-        match claim:
-            case Rel("=", Sym() as symbol, meaning):
-                if all(symbol not in free_symbols(x) for x in (meaning, *solved.values())):
-                    solved.setdefault(symbol, meaning)
-    return solved
-
-
-def _changes(free: Sequence[Sym]) -> Iterator[dict[str, Fraction]]:
-    """New values for no symbol, then for one, then for two, and so on."""
-    for count in range(len(free) + 1):
-        for chosen in combinations(free, count):
-            for values in product(*map(_pool, chosen)):
-                yield {x.name: value for x, value in zip(chosen, values, strict=True)}
-
-
-def _pool(symbol: Sym) -> tuple[Fraction, ...]:
-    return _INTEGERS if symbol.integer else _REALS
