@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
 from symfm.cli import options, terminal
 from symfm.cli.bound import H0, H1, Prior
+from symfm.cli.model_files import ENDINGS, model_files
 from symfm.cli.outputs import REPORTS, Outputs
 from symfm.errors import InputError
 
@@ -19,9 +19,7 @@ if TYPE_CHECKING:
     from symfm.design.found import Design
     from symfm.export.style import Style
 
-_FIGURES = (".png", ".svg")
-_DOCUMENTS = (*REPORTS, *_FIGURES, ".sty")
-_MACHINES = (".toml", ".json", ".dot", ".pm")
+_SWEEP_ENDINGS = (*REPORTS, ".png", ".svg", ".json")
 _LONGEST_RANGE = 100
 
 States = Annotated[
@@ -76,8 +74,8 @@ def command(
 
     \b
     -o writes the machine (.toml .json .dot .pm), a report (.tex .pdf .md),
-    a figure (.png .svg) or macros (.sty). A sweep takes ranges too: --states 2..7
-    counts up by one, and --samples 16..4096 doubles.
+    a figure (.png .svg), macros (.sty) or a Lean certificate (.lean). A sweep takes
+    ranges too: --states 2..7 counts up by one, and --samples 16..4096 doubles.
 
     \b
     Examples:
@@ -100,8 +98,7 @@ def command(
     if is_sweep and (deterministic or not counts):
         raise InputError("a sweep over --states needs --samples, and no --deterministic")
     wishes |= {"seed": seed, "effort": effort}
-    endings = (*REPORTS, *_FIGURES, ".json") if is_sweep else (*_MACHINES, *_DOCUMENTS)
-    outputs = Outputs(output, endings, check=check)
+    outputs = Outputs(output, _SWEEP_ENDINGS if is_sweep else ENDINGS, check=check)
     style = options.style(fragment, rename, templates)
     problem = Problem.of(h0, h1, prior)
     if is_sweep:
@@ -118,7 +115,7 @@ def command(
         from symfm.design.epsilon import epsilon_design
 
         design = epsilon_design(problem, sizes[0], epsilon)
-    outputs.write(_makers(design, style, outputs.endings))
+    outputs.write(model_files(design, design.analysis, style, outputs.endings))
     if as_json:
         terminal.print_json(design.to_json())
     else:
@@ -190,17 +187,3 @@ def _sweep(
         terminal.print_json(printed)
     else:
         show_sweep(designs)
-
-
-def _makers(
-    design: Design | EpsilonDesign, style: Style, endings: set[str]
-) -> dict[str, Callable[[Path], str | bytes]]:
-    from symfm.automata.writing import machine_text
-
-    makers: dict[str, Callable[[Path], str | bytes]]
-    makers = dict.fromkeys(_MACHINES, lambda path: machine_text(design.machine, path.name))
-    if endings.intersection(_DOCUMENTS):
-        from symfm.export.results import result_files
-
-        makers.update(result_files(design, style))
-    return makers

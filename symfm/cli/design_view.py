@@ -61,7 +61,15 @@ def _show_moves(machine: Machine) -> None:
         [name, _SAID[said], *(moves(state, rows[state]) for rows in machine.on.values())]
         for state, (name, said) in enumerate(zip(names, machine.decide or (), strict=True))
     ]
-    show_table(["state", "decides", *(f"on {symbol}" for symbol in machine.on)], rows)
+    if not layout.table(["state", "decides", *(f"on {symbol}" for symbol in machine.on)], rows):
+        for name, said, *cells in rows:
+            symbols: dict[str, list[str]] = {}
+            for symbol, cell in zip(machine.on, cells, strict=True):
+                symbols.setdefault(cell, []).append(symbol)
+            symbols.pop("stays", None)
+            layout.paragraph(f"State {name} decides {said}.")
+            for cell, group in symbols.items():
+                layout.paragraph(f"  on {', '.join(group)}: {cell}")
     starts = [names[state] for state in machine.start or ()]
     start = f"It starts in state {' or '.join(starts)}{', equally often' * (len(starts) > 1)}."
     random = any(len(row) > 1 for rows in machine.on.values() for row in rows)

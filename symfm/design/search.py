@@ -8,7 +8,7 @@ from numpy.random import Generator
 from symfm.algebra.watch import Watch
 from symfm.design.descent import descend, polish, pruned
 from symfm.design.objective import TINY, Floats, Objective
-from symfm.design.starts import counters, mutants, scattered
+from symfm.design.starts import absorbers, counters, mutants, scattered
 
 _ROUGH, _FINE = 1e-5, 1e-9
 _MOST_GENERATIONS = 24
@@ -36,7 +36,10 @@ def search(objective: Objective, floor: float, seed: int, effort: int, watch: Wa
             found = _joined(objective, found, values[group], moves[group], effort, lag=1)
     found = _joined(objective, found, values[crowd:], moves[crowd:], 2 * effort)
     if found[0][0] > np.log(0.8 * space.priors.min()) and space.priors[0] != space.priors[1]:
-        found = _joined(objective, found, *_from_equal_priors(objective, 3 * crowd, random), 3)
+        found = _joined(objective, found, *_from_equal_priors(objective, 2 * crowd, random), 3)
+        # Not yet being absorbed is evidence without bound, so it can outweigh any prior.
+        moves = absorbers(objective)
+        found = _joined(objective, found, objective(moves), moves, 2)
 
     idle = 0
     for generation in range(effort * _MOST_GENERATIONS):

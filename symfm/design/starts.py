@@ -42,18 +42,35 @@ def counters(objective: Objective, count: int, random: Generator) -> tuple[Float
     tilt = ((rates[0] / rates[1]) ** random.uniform(0, 0.5, size))[:, None]
     up, down = up / np.maximum(tilt, 1), down * np.minimum(tilt, 1)
 
-    moves = np.zeros((size, space.symbols, m, m))
-    moves[:, :, state[:-1], state[1:]] = 0.9 * rising[:, :, None] * up[:, None, :-1]
-    moves[:, :, state[1:], state[:-1]] = 0.9 * falling[:, :, None] * down[:, None, 1:]
-    moves[:, :, state, state] = 1 - row_sums(moves)[..., 0]
-    moves = space.tied(moves)
-
+    moves = _counting(
+        space, 0.9 * rising[..., None] * up[:, None], 0.9 * falling[..., None] * down[:, None]
+    )
     masses = objective.masses(moves)
     errors = np.where(low[:, None, :], masses[:, 0], masses[:, 1]).sum(axis=2)
     start = np.repeat(random.integers(0, len(space.starts), count), draws)
     chosen = errors[np.arange(size), start].reshape(count, draws).argmin(axis=1)
     chosen += draws * np.arange(count)
     return moves[chosen], (start[chosen], ~low[chosen])
+
+
+def absorbers(objective: Objective) -> Floats:
+    """Counters on the two extreme symbols, with one absorbing end, over a fine range of speeds."""
+    space, m = objective.space, objective.space.states
+    towards = np.exp(-np.linspace(0, 4 + np.log(objective.samples) / (m - 1), 96))
+    up, down = np.zeros((2, len(towards), space.symbols, m))
+    up[:, 0], down[:, -1, :-1] = towards[:, None], 1
+    moves = _counting(space, up, down)
+    return np.concatenate([moves, moves[:, ::-1, ::-1, ::-1]])
+
+
+def _counting(space: Space, up: Floats, down: Floats) -> Floats:
+    """The machines with these chances [machine, symbol, state] of a step up and of a step down."""
+    state = np.arange(space.states)
+    moves = np.zeros((*up.shape, space.states))
+    moves[..., state[:-1], state[1:]] = up[..., :-1]
+    moves[..., state[1:], state[:-1]] = down[..., 1:]
+    moves[..., state, state] = 1 - row_sums(moves)[..., 0]
+    return space.tied(moves)
 
 
 def scattered(space: Space, count: int, random: Generator) -> Floats:

@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from symfm.design.rerun import Figure, Rerun
 
 _MOST_TICKS = 8
-_TABLE_ROWS = 30
+_TABLE_ROWS = 20
 _BLACK = len(SERIES_COLOURS) - 1
 
 

@@ -121,6 +121,9 @@ def test_sixteen_states_and_a_trillion_samples():
 
 def test_a_strong_prior_leaves_a_gain_to_find():
     assert design_for_samples(Problem.of("3/4", "1/4", "0.999"), 3, 100).error.upper < 0.00059
+    # In the long run, two states cannot outweigh this prior.
+    problem = Problem.of("0.4", "0.2", "0.2")
+    assert design_for_samples(problem, 2, 2**22, middle=True).error.upper < 0.19984
 
 
 @pytest.mark.parametrize(
