@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import operator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cache
 from math import comb
@@ -17,11 +18,12 @@ from symfm.terms.tree import Add, Div, Mul, Neg, Num, Pow, Term
 from symfm.terms.walk import literal
 
 MAX_DEGREE = 10_000
-MAX_POWER_TERMS = 200_000
-MAX_PRODUCT_TERMS = 5_000_000
+MAX_TERMS = 200_000
+MAX_TERM_PAIRS = 5_000_000
 
 _SHORT, _REMEMBERED = 40, 10_000
 _factored: dict[tuple[Any, str], Any] = {}
+_TOO_MANY_TERMS = f"a formula expands past the limit of {MAX_TERMS:,} terms"
 
 Monomial: TypeAlias = tuple[int, ...]
 """One exponent for each generator."""
@@ -84,20 +86,22 @@ class Field:
             case Num(value):
                 return self.constant(value)
             case Add((first, *rest)):
-                return sum(map(self.of, rest), self.of(first))
+                result = self.of(first)
+                for part in map(self.of, rest):
+                    whole = result.is_polynomial and part.is_polynomial
+                    result = result + part if whole else _bounded(operator.add, result, part)
+                return result
             case Neg(arg):
                 return -self.of(arg)
             case Mul((first, *rest)):
                 result = self.of(first)
                 for factor in map(self.of, rest):
-                    if result.size * factor.size > MAX_PRODUCT_TERMS:
-                        raise InputError(
-                            f"a product is past the limit of {MAX_PRODUCT_TERMS} terms"
-                        )
-                    result *= factor
+                    result = _bounded(operator.mul, result, factor)
                 return result
             case Div(numerator, denominator):
-                return self.of(numerator) / self.of(denominator)
+                return _bounded(operator.truediv, self.of(numerator), self.of(denominator))
+            case Pow(base, Num(2)):
+                return _bounded(lambda value, _: value**2, self.of(base), self.of(base))
             case Pow(base, exponent) if (power := literal(exponent)) is not None:
                 return self.of(base) ** power
         return self.atom(term)
@@ -395,16 +399,33 @@ def _fraction(value: Any) -> Fraction:
     return Fraction(int(value.p), int(value.q))
 
 
+def _bounded(
+    operation: Callable[[Any, Any], RationalFunction],
+    left: RationalFunction,
+    right: RationalFunction,
+) -> RationalFunction:
+    """One step of a written formula, which a short text can repeat until memory runs out."""
+    if left.size * right.size > MAX_TERM_PAIRS:
+        raise InputError(f"a product is past the limit of {MAX_TERM_PAIRS:,} pairs of terms")
+    result = operation(left, right)
+    if result.size > MAX_TERMS:
+        raise InputError(_TOO_MANY_TERMS)
+    if max(result.numerator.total_degree(), result.denominator.total_degree()) > MAX_DEGREE:
+        raise InputError(f"a formula is past the limit of degree {MAX_DEGREE:,}")
+    require_modest_power(int(result.numerator.leading_coefficient().height_bits()), 1)
+    return result
+
+
 def _require_modest(polynomial: Any, exponent: int) -> None:
     degrees = [int(degree) * exponent for degree in polynomial.degrees() if degree > 0]
     if sum(degrees) and int(polynomial.total_degree()) * exponent > MAX_DEGREE:
-        raise InputError(f"a power is past the limit of degree {MAX_DEGREE}")
+        raise InputError(f"a power is past the limit of degree {MAX_DEGREE:,}")
     dense = (
         comb(int(polynomial.total_degree()) * exponent + len(degrees), len(degrees))
         if degrees
         else 1
     )
-    if degrees and min(dense, comb(exponent + len(polynomial) - 1, exponent)) > MAX_POWER_TERMS:
-        raise InputError(f"a power is past the limit of {MAX_POWER_TERMS} terms")
+    if degrees and min(dense, comb(exponent + len(polynomial) - 1, exponent)) > MAX_TERMS:
+        raise InputError(_TOO_MANY_TERMS)
     height = max((int(c.height_bits()) for c in polynomial.coeffs()), default=1)
     require_modest_power(height - 1, exponent)

@@ -16,7 +16,7 @@ from symfm.algebra.field import RationalFunction
 from symfm.automata.constants import simplest_fraction
 from symfm.errors import InputError
 from symfm.terms.parser import parse_claim, parse_formula
-from symfm.terms.tree import And, Prop, Sym, Term, number
+from symfm.terms.tree import Add, And, Prop, Sym, Term, number
 from symfm.terms.walk import free_symbols, substitute
 
 MAX_STATES = 1_000_000
@@ -118,6 +118,8 @@ def read_formula(raw: Any) -> Term:
         if percent := text.endswith("%"):
             text = text[:-1].rstrip()
         term = parse_formula(text.replace(",", ".") if _DECIMAL_COMMA.fullmatch(text) else text)
+        if percent and isinstance(term, Add):
+            raise InputError(f"in {shown(raw)}, it is not clear what % applies to: write decimals")
         return term / 100 if percent else term
     if isinstance(raw, RationalFunction):
         return raw.term()

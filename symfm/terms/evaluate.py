@@ -1,9 +1,10 @@
 """The exact rational value of a formula, and the truth of a claim, at a point."""
 
 import operator
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction
-from math import isqrt, prod
+from functools import reduce
+from math import isqrt
 from typing import Any
 
 from symfm.errors import InputError
@@ -29,8 +30,11 @@ from symfm.terms.tree import (
 )
 from symfm.terms.walk import free_symbols, index_range, substitute
 
-MAX_POWER_BITS = 2_000_000
+MAX_BITS = 500_000
 MAX_RANGE = 100_000
+
+# In a point, how many values the sums around it run through in all. No symbol has this name.
+_VISITS = "#"
 
 Point = Mapping[str, Any]
 """Each symbol's name to a rational, and each function's name to a callable on integers."""
@@ -54,8 +58,17 @@ class NotRational(InputError):
 
 
 def require_modest_power(bits: int, exponent: int) -> None:
-    if bits * abs(exponent) > MAX_POWER_BITS:
-        raise InputError(f"a power is past the limit of {MAX_POWER_BITS} bits")
+    if bits * abs(exponent) > MAX_BITS:
+        raise InputError(f"a number is past the limit of {MAX_BITS:,} bits")
+
+
+def _modest(value: Fraction) -> Fraction:
+    require_modest_power(max(abs(value.numerator), value.denominator).bit_length(), 1)
+    return value
+
+
+def _total(values: Iterable[Fraction]) -> Fraction:
+    return reduce(lambda so_far, value: _modest(so_far + value), values, Fraction(0))
 
 
 def evaluate(term: Term, point: Point | None = None) -> Fraction:
@@ -68,20 +81,22 @@ def evaluate(term: Term, point: Point | None = None) -> Fraction:
                 return Fraction(point[name])
             return Fraction(point[name](*(int(evaluate(arg, point)) for arg in term.children)))
         case Add(terms):
-            return sum((evaluate(part, point) for part in terms), Fraction(0))
+            return _total(evaluate(part, point) for part in terms)
         case Neg(arg):
             return -evaluate(arg, point)
         case Mul(factors):
-            return prod((evaluate(factor, point) for factor in factors), start=Fraction(1))
+            values = (evaluate(factor, point) for factor in factors)
+            return reduce(lambda so_far, value: _modest(so_far * value), values)
         case Div(numerator, denominator):
-            return evaluate(numerator, point) * _power(term, evaluate(denominator, point), -1)
+            top = evaluate(numerator, point)
+            return _modest(top * _power(term, evaluate(denominator, point), -1))
         case Pow(base, exponent):
             return _power(term, evaluate(base, point), evaluate(exponent, point))
         case Sqrt(arg):
             return _power(term, evaluate(arg, point), Fraction(1, 2))
         case Sum(index, lower, upper, body):
             points = _points(index, lower, upper, point)
-            return sum((evaluate(body, each) for each in points), Fraction(0))
+            return _total(evaluate(body, each) for each in points)
         case Call("abs" | "exp" | "log" | "min" | "max" as name, args):
             return _builtin(term, name, [evaluate(arg, point) for arg in args])
     raise NotRational(f"{term} is not a number")
@@ -104,20 +119,23 @@ def holds(claim: Term, point: Point | None = None) -> bool:
     raise NotRational(f"{claim} cannot be checked at a point")
 
 
-def written_out(term: Term) -> Term:
+def written_out(term: Term, visits: int = 1) -> Term:
     """The term with each sum between constant bounds replaced by its summands."""
     if isinstance(term, Sum) and not free_symbols(term.upper - term.lower):
-        points = _points(term.index, term.lower, term.upper, {})
-        at = ({term.index: number(point[term.index.name])} for point in points)
-        return total(written_out(substitute(term.body, each)) for each in at)
-    return term.rebuilt([written_out(child) for child in term.children])
+        index, body = term.index, term.body
+        return total(
+            written_out(substitute(body, {index: number(at[index.name])}), at[_VISITS])
+            for at in _points(index, term.lower, term.upper, {_VISITS: visits})
+        )
+    return term.rebuilt([written_out(child, visits) for child in term.children])
 
 
-def _points(index: Sym, lower: Term, upper: Term, point: Point) -> list[Point]:
+def _points(index: Sym, lower: Term, upper: Term, point: Point) -> Iterator[Point]:
     first, last = int(evaluate(lower, point)), int(evaluate(upper, point))
-    if last - first > MAX_RANGE:
-        raise InputError(f"the range of {index} is past the limit of {MAX_RANGE} values")
-    return [{**point, index.name: value} for value in range(first, last + 1)]
+    visits = point.get(_VISITS, 1) * (last - first + 1)
+    if visits > MAX_RANGE:
+        raise InputError(f"the range of {index} is past the limit of {MAX_RANGE:,} values in all")
+    return ({**point, _VISITS: visits, index.name: value} for value in range(first, last + 1))
 
 
 def _power(term: Term, base: Fraction, exponent: Fraction | int) -> Fraction:
@@ -133,7 +151,7 @@ def _power(term: Term, base: Fraction, exponent: Fraction | int) -> Fraction:
     if abs(exponent.numerator) > 1:
         size = max(abs(base.numerator), base.denominator).bit_length() - 1
         require_modest_power(size, exponent.numerator)
-    return Fraction(base**exponent.numerator)
+    return _modest(Fraction(base**exponent.numerator))
 
 
 def _builtin(term: Term, name: str, args: list[Fraction]) -> Fraction:

@@ -18,9 +18,21 @@ _KEYWORDS |= dict.fromkeys(["true", "false", "inf"], "WORD")
 _KEYWORDS |= dict.fromkeys([*BUILTINS, "sqrt", "ln", "sum"], "FUNCTION")
 # Read as plain symbols, these would turn sin(x) into sin*x without a word.
 _UNSUPPORTED = re.compile(
-    r"(a|arc)?(sin|cos|tan|cot)h?|floor|ceil(ing)?|round|binom(ial)?|factorial|log(2|10)|lg|pow"
-    r"|erfc?|cbrt|root|mod|sign|Sqrt|Exp|Log|Abs|Min|Max|Sum|Rational|not"
+    r"(a|arc)?(sin|cos|tan|cot|sec|csc)h?|floor|ceil(ing)?|round|binom(ial)?|factorial|lg|pow"
+    r"|(log|ln)([0-9]+|_.+)?|erfc?|cbrt|root|mod|sign|sgn|sqrt|exp|abs|min|max|sum|rational|not",
+    re.IGNORECASE,
 )
+# Read as factors, these would join two claims into one chain: 0*if*x in "y > 0 if x > 1".
+_PROSE = re.compile(
+    r"and|or|xor|iff?|then|else|implies|when|whenever|where|with|given|for|forall|exists|unless"
+    r"|provided|assuming",
+    re.IGNORECASE,
+)
+_BREAK = re.compile(r"[&$\n]|\\\\|\\q?quad")
+_NEVER_BEFORE_NUMBER = ("NAME", "INTEGER", "NUMBER", "RPAR", "RSQB")
+_ENDS_OPERAND = (*_NEVER_BEFORE_NUMBER, "_CLOSE", "RAISED", "SHORT_FRAC")
+_FOLLOWS_BREAK = ("RELATION", "PLUS", "TIMES", "OVER", "COMMA", "COLON", "RPAR", "RSQB", "_CLOSE")
+_FOLLOWS_BREAK += ("_AND", "_OR", "_IMPLIES", "_IN")
 _TOO_DEEP = f"the nesting is past the limit of {MAX_DEPTH} levels"
 
 
@@ -37,8 +49,7 @@ def parse(text: str, integers: Collection[str] = (), functions: Collection[str] 
     try:
         return _parse(text, frozenset(integers), frozenset(functions))
     except InputError as error:
-        shown = text if len(text) <= 80 else f"{text[:60]}..."
-        raise InputError(f'cannot read "{shown}": {error}') from None
+        raise InputError(f'cannot read "{_shown(text)}": {error}') from None
 
 
 def parse_formula(
@@ -46,14 +57,14 @@ def parse_formula(
 ) -> Term:
     term = parse(text, integers, functions)
     if isinstance(term, Prop):
-        raise InputError(f'"{text}" is a claim, but a formula or number belongs here')
+        raise InputError(f'"{_shown(text)}" is a claim, but a formula or number belongs here')
     return term
 
 
 def parse_claim(text: str, integers: Collection[str] = (), functions: Collection[str] = ()) -> Prop:
     term = parse(text, integers, functions)
     if not isinstance(term, Prop):
-        raise InputError(f'"{text}" is not a claim: it needs =, !=, <, <=, > or >=')
+        raise InputError(f'"{_shown(text)}" is not a claim: it needs =, !=, <, <=, > or >=')
     return term
 
 
@@ -61,8 +72,12 @@ def parse_name(text: str) -> str:
     """The ASCII name of a symbol, however it is typed."""
     term = parse(text)
     if not isinstance(term, Sym):
-        raise InputError(f'"{text}" is not the name of a symbol')
+        raise InputError(f'"{_shown(text)}" is not the name of a symbol')
     return term.name
+
+
+def _shown(text: str) -> str:
+    return text if len(text) <= 80 else f"{text[:60]}..."
 
 
 @lru_cache(maxsize=4096)
@@ -74,18 +89,22 @@ def _parse(text: str, integers: frozenset[str], functions: frozenset[str]) -> Te
     if len(text) > MAX_LENGTH:
         raise InputError(f"it is past the limit of {MAX_LENGTH} characters")
     state = grammar.parser().parse_interactive(text)
-    token, after_operand, brackets = None, False, 0
+    token, previous, end, brackets = None, "", 0, 0
     try:
         for token in state.iter_parse():
             if token.type == "NAME":
                 token.value = name = ascii_name(token.value)
-                if _UNSUPPORTED.fullmatch(name):
-                    raise InputError(f"{name} is not among the functions: {', '.join(_known())}")
+                if name not in _KEYWORDS:
+                    _require_symbol(name)
                 declared = "FUNCTION" if name in functions else name in integers and "INTEGER"
                 token.type = _KEYWORDS.get(name) or declared or "NAME"
-            elif token.type == "NUMBER" and after_operand:
+            elif token.type == "NUMBER" and previous in _NEVER_BEFORE_NUMBER:
                 raise InputError(f"an operator is missing before column {token.column}")
-            after_operand = token.type in ("NAME", "INTEGER", "NUMBER", "RPAR", "RSQB")
+            if previous in _ENDS_OPERAND and _parts_claims(text[end : token.start_pos], token.type):
+                raise InputError(
+                    f'write "and" between two claims, or an operator, before column {token.column}'
+                )
+            previous, end = token.type, token.end_pos or 0
             brackets += (token[-1] in "([{") - (token[-1] in ")]}" and token.type != "NAME")
             if brackets > MAX_DEPTH:
                 raise InputError(_TOO_DEEP)
@@ -107,8 +126,20 @@ def _parse(text: str, integers: frozenset[str], functions: frozenset[str]) -> Te
     return term
 
 
-def _known() -> list[str]:
-    return sorted(name for name, kind in _KEYWORDS.items() if kind == "FUNCTION")
+def _require_symbol(name: str) -> None:
+    if _UNSUPPORTED.fullmatch(name):
+        known = sorted(word for word, kind in _KEYWORDS.items() if kind == "FUNCTION")
+        raise InputError(f"{name} is not among the functions: {', '.join(known)}")
+    if _PROSE.fullmatch(name):
+        raise InputError(f'{name} is no symbol: join claims with "and", "or" or "->"')
+
+
+def _parts_claims(gap: str, following: str) -> bool:
+    """Whether the spacing after an operand may stand between two claims, as & and \\quad do."""
+    if following in _FOLLOWS_BREAK or not _BREAK.search(gap):
+        return False
+    # A sum goes on after a line break only where an alignment mark or an indent shows it.
+    return following != "MINUS" or not re.search(r"\\\\\s*(&|\\q?quad)|\n[ \t]", gap)
 
 
 def _require_shallow(term: Term) -> None:
