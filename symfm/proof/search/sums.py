@@ -35,6 +35,8 @@ def _rewrite(context: Context, total: Term) -> Theorem | None:
     length = context.constant_gap(b, a)
     if length is not None and 0 < length < _SHORT:
         return context.apply("sum_split", f=f, a=a, b=b, c=a)
+    if length is None and context.find(context.of(b) - context.of(a), False, 0):
+        return None  # Plainly not empty, which is quicker to see than to fail to deny.
     return context.apply("sum_single" if length == 0 else "sum_empty", f=f, a=a, b=b)
 
 
