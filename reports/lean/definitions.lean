@@ -18,9 +18,13 @@ instance : OrderedField Rat where
 
 scoped instance (priority := low) {K : Type} [OrderedField K] : IntCast K := Lean.Grind.Ring.intCast
 
--- Lean would find these by itself, after a long search.
+-- Lean would find this by itself, after a long search.
 scoped instance (priority := high) {K : Type} [OrderedField K] {n : Nat} : OfNat K n :=
   Lean.Grind.Semiring.ofNat n
+
+-- A numeral in an exponent is a natural number.
+@[default_instance high]
+abbrev naturalPower {K : Type} [OrderedField K] : HPow K Nat K := Lean.Grind.Semiring.npow
 
 def abs {K : Type} [OrderedField K] (x : K) : K := max x (-x)
 

@@ -228,7 +228,9 @@ class Printer:
                 (power,) = indices(exponent)
                 if not (isinstance(exponent, Num) or free_symbols(exponent)):
                     power = f"({self.formula(exponent, whole=True)} : Int)"
-                return f"{at(_CALL, base)} ^ {power}", _POWER
+                if self._shows_type(base):
+                    return f"{at(_CALL, base)} ^ {power}", _POWER
+                return f"({at(_SUM, base)} : {self.field}) ^ {power}", _POWER
             case Sqrt() if term in self.roots:
                 return self.roots[term], _ATOM
             case Call(name, args) if name not in BUILTINS:
@@ -242,9 +244,9 @@ class Printer:
     def _shows_type(self, term: Term) -> bool:
         """Lean takes bare numerals for natural numbers, unless something beside them has a type."""
         match term:
-            case Pow(base) | Sum(body=base):
-                return self._shows_type(base)
-            case Sym():
+            case Sum(body=body):
+                return self._shows_type(body)
+            case Sym() | Pow():
                 return True
             case Call(name) if name not in BUILTINS:
                 return True
