@@ -24,7 +24,6 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from symfm.automata.analysis import analyze
     from symfm.automata.loading import load
     from symfm.automata.problem import Problem
     from symfm.catalogue import derive
@@ -34,6 +33,7 @@ if TYPE_CHECKING:
     from symfm.design.epsilon import epsilon_design
     from symfm.design.finite import design_for_samples, design_sweep
     from symfm.errors import InputError, Undecided
+    from symfm.families.analysis import analyze
     from symfm.proof.page import Page
     from symfm.proof.recipe import derivation
     from symfm.terms.parser import parse
@@ -44,7 +44,7 @@ else:
         "Page": "proof.page",
         "Problem": "automata.problem",
         "Undecided": "errors",
-        "analyze": "automata.analysis",
+        "analyze": "families.analysis",
         "bound": "design.bound",
         "derivation": "proof.recipe",
         "derive": "catalogue",

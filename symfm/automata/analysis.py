@@ -61,11 +61,10 @@ def analyze(
     `timeout` seconds in all and are then left unknown; `watch` limits and reports on the solving.
     If that stops, `Unsolved` is raised, which still holds the classes.
     """
-    if not 0 < timeout < 10**6:
-        raise InputError("--timeout must be a positive number of seconds, below a million")
-    model = load(source, values, start)
-    questions = Questions.read(model, samples, cuts, passages, limits, order)
+    require_timeout(timeout)
     watch = watch or Watch(seconds=SOLVING_SECONDS)
+    model = watch.limit("reading the machine", lambda: load(source, values, start))
+    questions = Questions.read(model, samples, cuts, passages, limits, order)
     if isinstance(model, PlainChain):
         chains = {"": (model, classify(model.chain))}
     else:
@@ -76,13 +75,24 @@ def analyze(
         for chain_and_classes in chains.values():
             require_start(*chain_and_classes, "the error")
     try:
-        solved = [analyze_chain(*each, questions, watch) for each in chains.values()]
+        solved = watch.limit(
+            "solving", lambda: [analyze_chain(*each, questions, watch) for each in chains.values()]
+        )
         if isinstance(model, PlainChain):
             return solved[0]
         with Judge(model.region, timeout) as judge:
-            return _Study(model, solved[0], solved[1], judge, watch).analysis(questions)
+            return watch.limit(
+                "comparing the hypotheses",
+                lambda: _Study(model, solved[0], solved[1], judge, watch).analysis(questions),
+                extra=timeout,
+            )
     except Undecided as stop:
         raise Unsolved(str(stop), {x: classified(*each) for x, each in chains.items()}) from None
+
+
+def require_timeout(seconds: float) -> None:
+    if not 0 < seconds < 10**6:
+        raise InputError("--timeout must be a positive number of seconds, below a million")
 
 
 class _Study:
@@ -133,7 +143,8 @@ class _Study:
             found["error"] = found["bayes_error"] = bayes_error_formula(self.laws, machine.prior)
         open_keys = [key for key, value in found.items() if value is None]
         open_keys += [key for key, check in checks.items() if check.status == "unknown"]
-        undecided = dict.fromkeys(open_keys, f"Not settled within the limits. {USE_NUMBERS}")
+        reason = f"Not settled within the limits. {USE_NUMBERS} Or raise --timeout."
+        undecided = dict.fromkeys(open_keys, reason)
         error_at_n = None
         if h0.law_at_N and h1.law_at_N:
             error_at_n = _mapped(rules, self._error_at_n)

@@ -35,24 +35,24 @@ def machine_json(result: Analysis, watch: Watch | None) -> dict[str, Any]:
     found = _range(result) | {
         "H0": _chain(result.H0, watch),
         "H1": _chain(result.H1, watch),
-        "gamma": _answer(result.gamma, _text),
+        "gamma": answer_json(result.gamma, _text),
         "ergodic": result.ergodic,
         "case": result.case,
         "ratios": _texts(result.ratios),
-        "spread": _answer(result.spread, _text),
-        "spread_bound": _answer(result.spread_bound, _text),
+        "spread": answer_json(result.spread, _text),
+        "spread_bound": answer_json(result.spread_bound, _text),
         "spread_check": result.spread_check,
         "tight": result.tight,
         "lemma1": result.lemma1.status,
         "lemma2": result.lemma2.status,
         "trusts": list(result.trusts),
-        "decide": _answer(result.decide, sides),
-        "bayes": _answer(result.bayes, sides),
+        "decide": answer_json(result.decide, sides),
+        "bayes": answer_json(result.bayes, sides),
     }
     for key in "alpha", "beta", "error", "bayes_error", "P_star", "gap":
-        found[key] = _answer(getattr(result, key), _text)
+        found[key] = answer_json(getattr(result, key), _text)
     if result.samples is not None:
-        found |= {"samples": result.samples, "error_at_N": _answer(result.error_at_N, _enclosure)}
+        found |= {"samples": result.samples, "error_at_N": answer_json(result.error_at_N, _enclosure)}
     optional = {
         "counterexamples": failures,
         "limits": [_limit(limit) for limit in result.limits],
@@ -109,13 +109,13 @@ def _limit(limit: Limit) -> dict[str, Any]:
         "parameter": limit.parameter,
         "at": formula(limit.at),
         "provided": [str(fact) for fact in limit.provided],
-        "values": {name: _answer(value, _text) for name, value in limit.values.items()},
+        "values": {name: answer_json(value, _text) for name, value in limit.values.items()},
     }
-    series = {name: _answer(value, _text) for name, value in limit.series.items()}
+    series = {name: answer_json(value, _text) for name, value in limit.series.items()}
     return found | ({"order": limit.order, "series": series} if series else {})
 
 
-def _answer(answer: Answer[T], spell: Callable[[Any], Any]) -> Any:
+def answer_json(answer: Answer[T], spell: Callable[[Any], Any]) -> Any:
     if isinstance(answer, Cases):
         return [{"when": str(conjunction(x.when)), "value": spell(x.value)} for x in answer]
     return None if answer is None else spell(answer)

@@ -29,6 +29,7 @@ from symfm.automata.sums import explain_rows, require_total
 from symfm.errors import InputError
 from symfm.markov.chain import Chain
 from symfm.terms.evaluate import evaluate
+from symfm.terms.walk import free_symbols
 
 _MACHINE_KEYS = ("states", *HYPOTHESES, "on", "prior", "start", "decide", "assume", "title")
 _CHAIN_KEYS = ("matrix", "rows", "states", "start", "assume", "title")
@@ -49,7 +50,16 @@ def load(
     The source is a path, a mapping with a file's structure, a list of rows, a NumPy, SciPy or SymPy
     matrix, or a networkx graph. The other arguments replace the source's own keys.
     """
-    changes = {"start": start, "H0": h0, "H1": h1, "prior": prior}
+    found = load_any(source, values, {"start": start, "H0": h0, "H1": h1, "prior": prior})
+    if isinstance(found, Family):
+        raise InputError("this is a family of machines: choose one with --set m=5 or the like")
+    return found
+
+
+def load_any(
+    source: Any, values: Mapping[Any, object] | None, changes: Mapping[str, object]
+) -> Machine | PlainChain | Family:
+    """As `load`, but a family whose m has no value comes back whole."""
     changes = {key: value for key, value in changes.items() if value is not None}
     if isinstance(source, Machine | PlainChain):
         if not (values or changes):
@@ -116,19 +126,27 @@ def _given_law(raw: object, symbols: list[str], inputs: list[str]) -> object:
     return dict(zip(symbols, entries, strict=True))
 
 
-def _built(file: Mapping[str, Any], settings: Settings) -> Machine | PlainChain:
+def _built(file: Mapping[str, Any], settings: Settings) -> Machine | PlainChain | Family:
     if "on" not in file:
         return _chain(file, Parameters(settings))
     if not is_family(file):
         return _machine(file, Parameters(settings))
     family = Family.read(file)
     if M not in settings:
-        raise InputError("this is a family of machines: choose one with --set m=5 or the like")
+        known = family.parameters.union(*map(free_symbols, family.assume))
+        for symbol in settings.keys() - known:
+            error = unknown("parameter", symbol.name, sorted(map(str, known)))
+            raise InputError(f"--set {symbol}: {error}")
+        return family.with_values(settings)
+    if not family.thresholds <= settings.keys():
+        raise InputError("decide uses a threshold: choose it with --set t=2 or the like")
+    known = family.parameters
+    family = family.with_values({t: settings[t] for t in family.thresholds})
     with at("--set m"):
         count = evaluate(settings[M])
         if count.denominator != 1:
             raise InputError(f"the number of states must be whole, not {shown(settings[M])}")
-    return _machine(family.member(int(count)), Parameters(settings, family.parameters))
+    return _machine(family.member(int(count)), Parameters(settings, known))
 
 
 def _chain(file: Mapping[str, Any], parameters: Parameters) -> PlainChain:

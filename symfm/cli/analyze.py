@@ -11,12 +11,15 @@ import typer
 
 from symfm.cli import options, terminal
 from symfm.cli.outputs import REPORTS, Outputs
+from symfm.errors import InputError
 
 if TYPE_CHECKING:
+    from symfm.automata.family import Family
     from symfm.automata.results import Analysis, ChainAnalysis
     from symfm.export.style import Style
 
 _DOCUMENTS = (*REPORTS, ".png", ".svg", ".sty")
+_PROOFS = (*REPORTS, ".sty", ".lean", ".smt2")
 _MACHINES = (".toml", ".json", ".dot", ".pm")
 
 
@@ -53,6 +56,10 @@ H0 = Annotated[
 ]
 H1 = Annotated[str | None, _option("--h1", "LAW", "The law under H1.")]
 Prior = Annotated[str | None, _option("--prior", "PI0", "The chance of H0.")]
+Decide = Annotated[
+    str | None,
+    _option("--decide", "H1=STATES", "The rule, as in H1=1,2, or for a family H1=1..t or H0=m."),
+]
 Timeout = Annotated[
     float | None,
     _option(
@@ -75,6 +82,7 @@ def command(
     h0: H0 = None,
     h1: H1 = None,
     prior: Prior = None,
+    decide: Decide = None,
     timeout: Timeout = None,
     as_json: options.Json = False,
     output: options.Output = None,
@@ -88,11 +96,14 @@ def command(
     \b
     -o writes a report (.tex .pdf .md), a figure (.png .svg), macros (.sty),
     a Lean certificate (.lean), or the machine itself (.toml .json .dot .pm).
+    A family with no --set m gets closed forms in m, and -o writes their proof
+    (.tex .pdf .md .sty .lean .smt2).
 
     \b
     Examples:
       symfm analyze examples/trapped-counter.toml
       symfm analyze examples/trapped-counter.toml --set k=1 --limit delta --order 1
+      symfm analyze examples/counter-family.toml --decide H1=1..t -o proof.pdf
       symfm analyze examples/counter-family.toml --set m=9 --set p=3/4 --set delta=0.01
       symfm analyze examples/branch-predictor.toml --samples 1000 -o report.pdf
       symfm analyze examples/weather.csv --passage rain --json
@@ -100,16 +111,24 @@ def command(
     """
     from symfm.algebra.watch import Watch
     from symfm.automata.analysis import COMPARISON_SECONDS, SOLVING_SECONDS, analyze
-    from symfm.automata.loading import load
+    from symfm.automata.family import Family
+    from symfm.automata.loading import load_any
 
-    outputs = Outputs(output, (*_DOCUMENTS, ".lean", *_MACHINES), inputs=[file], check=check)
     style = options.style(fragment, rename, templates)
-    with _classes_if_unsolved(as_json), terminal.progress("Analysing") as update:
-        model = load(file, options.settings(settings), start, h0=h0, h1=h1, prior=prior)
+    with terminal.progress("Reading") as update:
+        values = options.settings(settings)
         watch = Watch(
             lambda stage, done, total: update(f"{stage}, {done:,} of {total:,}"),
             SOLVING_SECONDS if timeout is None else timeout,
         )
+        changes = {"start": start, "H0": h0, "H1": h1, "prior": prior, "decide": _rule(decide)}
+        model = watch.limit("reading the machine", lambda: load_any(file, values, changes))
+    if isinstance(model, Family):
+        asked = {"--samples": samples, "--cut": cut, "--passage": passage, "--limit": limit}
+        outputs = Outputs(output, _PROOFS, inputs=[file], check=check)
+        raise typer.Exit(_family(model, file, timeout, asked, as_json, outputs, style))
+    outputs = Outputs(output, (*_DOCUMENTS, ".lean", *_MACHINES), inputs=[file], check=check)
+    with _classes_if_unsolved(as_json), terminal.progress("Analysing") as update:
         result = analyze(
             model,
             samples=samples,
@@ -130,6 +149,39 @@ def command(
     else:
         terminal.print_json(printed)
     raise typer.Exit(terminal.EXIT[result.status])
+
+
+def _rule(decide: str | None) -> dict[str, list[str]] | None:
+    if decide is None:
+        return None
+    side, equals, states = decide.partition("=")
+    if not equals:
+        raise InputError("--decide: name a hypothesis and its states, as in H1=1,2 or H1=1..t")
+    return {side: states.split(",")}
+
+
+def _family(
+    family: Family,
+    file: Path,
+    timeout: float | None,
+    asked: dict[str, object],
+    as_json: bool,
+    outputs: Outputs,
+    style: Style,
+) -> int:
+    from symfm.cli.derive import derivation_files
+    from symfm.cli.family_view import show_family
+    from symfm.families.analysis import analyze_family
+
+    with terminal.progress("Proving the formulas for every m"):
+        result = analyze_family(family, file, timeout, **asked)
+    if outputs:
+        outputs.write(derivation_files([result.derivation], style, {}, {}, None, whole=False))
+    if as_json:
+        terminal.print_json(result.to_json())
+    else:
+        show_family(result)
+    return terminal.EXIT[result.status]
 
 
 @contextmanager

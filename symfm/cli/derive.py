@@ -97,7 +97,9 @@ def command(
     if outputs and stopped:
         terminal.note("No file was written or checked, because a step failed.")
     elif outputs:
-        outputs.write(_makers(asked, style, values, instances, verification, whole=not names))
+        outputs.write(
+            derivation_files(asked, style, values, instances, verification, whole=not names)
+        )
 
     if as_json:
         found = _json(list(dict.fromkeys([*asked, *every])), instances, verification)
@@ -204,7 +206,7 @@ def _json(
     return {"derivations": found, **({"verified": verification.to_json()} if verification else {})}
 
 
-def _makers(
+def derivation_files(
     derivations: Sequence[Derivation],
     style: Style,
     values: Mapping[str, Term],

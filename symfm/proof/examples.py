@@ -11,8 +11,10 @@ from symfm.terms.tree import Sym, Term
 from symfm.terms.walk import Lambda
 
 
-def table(rows: Sequence[Any], read: Callable[[Any], Term]) -> Table:
+def table(rows: Sequence[Any] | Table, read: Callable[[Any], Term]) -> Table:
     """Nested lists as a function of indices that count from 1."""
+    if not isinstance(rows, Sequence):
+        return rows
     found: dict[tuple[int, ...], Fraction] = {}
     for at, row in enumerate(rows, 1):
         inner = table(row, read) if isinstance(row, list) else {(): evaluate(read(row))}

@@ -167,7 +167,7 @@ class Page:
     def example(self, functions: Mapping[str, Any] | None = None, /, **values: Any) -> None:
         """Give a point at which the hypotheses hold. Lists are tables that count from 1."""
         given = {**(functions or {}), **values}
-        tables = {name: rows for name, rows in given.items() if isinstance(rows, list)}
+        tables = {name: rows for name, rows in given.items() if isinstance(rows, list | dict)}
         symbols, formulas = self._reader.bindings(
             {k: v for k, v in given.items() if k not in tables}
         )
@@ -302,9 +302,9 @@ class Page:
         self._scope.items.append(step)
         return step
 
-    def use(self, name: str) -> Derivation:
-        """A derivation of the library, whose named steps can then be cited."""
-        found = self._library(name)
+    def use(self, source: str | Derivation) -> Derivation:
+        """A derivation, or the library's of that name, whose named steps can then be cited."""
+        found = self._library(source) if isinstance(source, str) else source
         if found not in self.derivation.depends:
             self.derivation.depends.append(found)
         return found

@@ -21,7 +21,7 @@ _REFUTING_SECONDS = 3
 
 
 @contextmanager
-def _rare_collection() -> Iterator[None]:
+def rare_collection() -> Iterator[None]:
     """Proofs are large and long-lived, and Python's usual garbage collection rescans them often."""
     usual = gc.get_threshold()
     gc.set_threshold(200_000, *usual[1:])
@@ -39,7 +39,7 @@ class Recipe:
 
     def run(self, library: Callable[[str], Derivation]) -> Derivation:
         """Check every step. One that fails ends the derivation and is its `failure`."""
-        with _rare_collection():
+        with rare_collection():
             return self._run(library)
 
     def _run(self, library: Callable[[str], Derivation]) -> Derivation:

@@ -1,0 +1,1 @@
+"""Closed forms in the number of states, for a family of machines, with their proofs."""
