@@ -13,7 +13,6 @@ child process, in a scratch folder that holds a copy of examples/.
 import resource
 import subprocess
 import sys
-import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -38,8 +37,9 @@ class Case:
 
 def cpu_seconds():
     """The CPU time of this process and of its finished children."""
-    children = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return time.process_time() + children.ru_utime + children.ru_stime
+    # time.process_time counts only whole ticks of the kernel once a CPU limit is set.
+    usages = map(resource.getrusage, (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
+    return sum(usage.ru_utime + usage.ru_stime for usage in usages)
 
 
 def call(function, *args, setup=None):
