@@ -8,17 +8,13 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from symfm.errata.entries import ERRATA
+from symfm.errata.entries import PAPERS as PAPERS
 from symfm.errata.record import Erratum
 
 if TYPE_CHECKING:
     from symfm.proof.record import Derivation, Step
 
 Verdict: TypeAlias = Literal["corrected", "proved", "cited", "definition", "open", "missing"]
-
-PAPERS = {
-    "H69": "Hellman, Learning with Finite Memory (1969)",
-    "FH72": "Flower and Hellman, Hypothesis Testing with Finite Memory in Finite Time (1972)",
-}
 
 
 def _run(first: int, last: int, prefix: str = "") -> list[str]:
