@@ -65,10 +65,12 @@ def settings(given: Sequence[str] | None) -> dict[str, Term]:
     """Read the --set options."""
     values = {}
     for name, text in _pairs("--set", given, example="p=3/4"):
+        from symfm.terms.evaluate import require_modest_numbers
         from symfm.terms.parser import parse_formula
 
         try:
             values[name] = parse_formula(text)
+            require_modest_numbers(values[name])
         except InputError as error:
             raise InputError(f"--set {name}: {error}") from None
     return values

@@ -1,5 +1,6 @@
 """The files that -o names: refused early if they cannot be written, then written or checked."""
 
+import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 
@@ -60,5 +61,9 @@ class Outputs:
             raise InputError(f"-o {path}: this command writes {', '.join(endings)} files")
         if path.exists() and not path.is_file():
             raise InputError(f"-o {path}: this exists and is not a file")
+        if path.is_symlink() and Path(os.path.realpath(path)).is_symlink():
+            raise InputError(f"-o {path}: this link leads back to itself")
+        if not self._check and path.exists() and not os.access(path, os.W_OK):
+            raise InputError(f"-o {path}: this file is read-only")
         if not self._check and not path.parent.is_dir():
             raise InputError(f"-o {path}: there is no folder {path.parent}")

@@ -20,10 +20,14 @@ _CONTROLS = {
 }
 
 
+def use_utf8() -> None:
+    """A redirected stream on Windows would have an encoding without Greek letters."""
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+
+
 def show(text: str = "") -> None:
-    # A redirected stream on Windows would have an encoding without Greek letters.
-    if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.encoding != "utf-8":
-        sys.stdout.reconfigure(encoding="utf-8")
     sys.stdout.write(text.translate(_CONTROLS) + "\n")
 
 

@@ -53,11 +53,13 @@ class Markup(ABC):
         cases = _cases(value)
         if len(cases) == 1 and cases[0][0] == TRUE:
             return Raw(latex(cases[0][1], self.style.notation))
-        rows = r" \\[1ex] ".join(
+        *rows, last = (
             rf"\displaystyle {self.math(formula)} & {self._condition(when)}"
             for when, formula in cases
         )
-        return Raw(rf"\begin{{cases}} {rows} \end{{cases}}")
+        # The gap counts from the baseline, so a denominator uses most of it.
+        ended = (row + (r" \\[2.6ex] " if r"\frac" in row else r" \\[.4ex] ") for row in rows)
+        return Raw(rf"\begin{{cases}} {''.join(ended)}{last} \end{{cases}}")
 
     def display(self, value: Any, lead: str | Term = "") -> Raw:
         """A displayed formula or cases, broken to fit, after `lead =` if there is a lead."""

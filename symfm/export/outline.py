@@ -117,7 +117,8 @@ def _labels(labels: list[str]) -> str:
 
 
 def _parts(items: Sequence[Item], depth: int, nested: bool) -> Iterator[Part]:
-    cases = count(1)
+    untitled = sum(isinstance(item, Block) and not item.title for item in items)
+    cases = (f"Case {number}" if untitled > 1 else "One case" for number in count(1))
     for shared, group in groupby(items, _shared_kind):
         run = list(group)
         if shared:
@@ -134,9 +135,9 @@ def _parts(items: Sequence[Item], depth: int, nested: bool) -> Iterator[Part]:
                 yield Heading(depth, "section", item.title)
                 yield from _parts(item.items, depth, nested=True)
                 if _resumes(items, item):
-                    yield Heading(depth, "section", ("With the first hypotheses only",))
+                    yield Heading(depth, "section", ("Further results",))
             elif isinstance(item, Block):
-                yield Heading(depth, "case", item.title or (f"Case {next(cases)}",))
+                yield Heading(depth, "case", item.title or (next(cases),))
                 yield from _parts(item.items, depth + 1, nested=True)
             else:
                 if item.kind == "theorem":
@@ -187,6 +188,8 @@ def _line(steps: Sequence[Step], depth: int) -> Line:
     cited = [sources(step.covers), f"corrects {sources(step.corrects)}" if step.corrects else ""]
     claim = conjunction(each.claim for each in steps)
     opening = _OPENINGS.get(step.kind, "")
+    if opening.startswith("A") and isinstance(claim, Implies):
+        opening += " that"
     return Line(depth, tuple(steps), opening, claim, reason, "; ".join(filter(None, cited)))
 
 

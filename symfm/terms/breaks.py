@@ -8,6 +8,7 @@ _FIRST, _COSTS = 0xE000, 256
 _MARKS = re.compile("([\ue000-\ue1ff])")
 _LINE_COST = 8
 _BRACKET_COST = 12
+_KEPT_WHOLE = 16  # Characters: nobody breaks a line inside 1 - p.
 
 CLAUSE, RELATION, SUMMAND, SLASH, DIGITS = (chr(_FIRST + cost) for cost in (0, 8, 15, 18, 60))
 FACTOR = chr(_FIRST + _COSTS + 21)
@@ -19,7 +20,9 @@ def unbroken(text: str) -> str:
 
 
 def bracketed(text: str) -> str:
-    """The text with its breaks made dearer, as they now fall inside a bracket."""
+    """The text with its breaks made dearer, as they now fall inside a bracket or a summand."""
+    if len(whole := unbroken(text)) <= _KEPT_WHOLE and not has_clauses(text):
+        return whole
 
     def dearer(mark: re.Match[str]) -> str:
         code = ord(mark[0])

@@ -11,7 +11,7 @@ from symfm.terms.glyphs import GREEK_LATEX, Glyph, is_latex
 from symfm.terms.latex_width import latex_width
 from symfm.terms.plain import Binding
 from symfm.terms.tree import Div, Sum, Term
-from symfm.terms.typeset import Typesetter
+from symfm.terms.typeset import Typesetter, folded
 from symfm.terms.walk import subterms
 
 _MARKS = {"*": "*", "′": r"\prime", "+": "+", "−": "-"}
@@ -123,7 +123,7 @@ class Latex(Typesetter):
 
     def _script(self, term: Term) -> str:
         with self._flattened():
-            text = re.sub(r"\\big[lr]", "", finished(self.text(term)))
+            text = re.sub(r"\\big[lr]", "", finished(self.text(folded(term))))
         return re.sub(r" ([-+]) ", r"\1", text)
 
     @contextmanager

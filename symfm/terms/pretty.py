@@ -9,7 +9,7 @@ from symfm.terms import breaks
 from symfm.terms.glyphs import ACCENTS, Glyph, is_latex
 from symfm.terms.plain import Binding
 from symfm.terms.tree import Call, Div, Num, Sum, Sym, Term
-from symfm.terms.typeset import Typesetter
+from symfm.terms.typeset import Typesetter, folded
 from symfm.terms.walk import literal
 
 _RAISED = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
@@ -99,7 +99,7 @@ class _Unicode(Typesetter):
         if (count := literal(exponent)) is not None and abs(count) < 10**6:
             return text + str(count).translate(_RAISED)
         raised = self._tight(exponent)
-        return f"{text}^{raised}" if isinstance(exponent, Sym) else f"{text}^({raised})"
+        return f"{text}^{raised}" if isinstance(folded(exponent), Sym) else f"{text}^({raised})"
 
     def root(self, arg: Term) -> str:
         return "√" + (self.text(arg) if isinstance(arg, Num | Sym) else self.brackets(arg))
@@ -109,7 +109,7 @@ class _Unicode(Typesetter):
         return f"Σ[{index}={lower}..{upper}]"
 
     def _tight(self, term: Term) -> str:
-        return re.sub(r" ([+−]) ", r"\1", breaks.unbroken(self.text(term)))
+        return re.sub(r" ([+−]) ", r"\1", breaks.unbroken(self.text(folded(term))))
 
 
 def _lowered(text: str) -> str:

@@ -28,8 +28,10 @@ from symfm.terms.tree import (
     Sum,
     Sym,
     Term,
+    number,
+    total,
 )
-from symfm.terms.walk import free_symbols, is_chain
+from symfm.terms.walk import free_symbols, is_chain, is_integer, literal
 
 _DIGITS_KEPT_WHOLE = 30
 _ZEROS_WRITTEN_OUT = 8
@@ -79,7 +81,7 @@ class Typesetter(ABC):
             case Infinity():
                 return self.SIGNS["inf"]
             case Add((first, *rest)):
-                return self.text(first) + "".join(map(self._summand, rest))
+                return bracketed(self.text(first)) + "".join(map(self._summand, rest))
             case Neg(arg):
                 return self.SIGNS["-"] + self.at(Binding.PRODUCT, arg)
             case Mul(factors):
@@ -122,9 +124,9 @@ class Typesetter(ABC):
 
     def _summand(self, term: Term) -> str:
         sign, size = (self.SIGNS["-"], term.arg) if isinstance(term, Neg) else ("+", term)
-        text = self.at(Binding.PRODUCT, size)
+        text = bracketed(self.at(Binding.PRODUCT, size))
         if text.startswith(self.SIGNS["-"]):
-            text = self.enclose(bracketed(text))
+            text = self.enclose(text)
         return f"{SUMMAND} {sign} {text}"
 
     def _product(self, factors: Sequence[Term]) -> str:
@@ -142,6 +144,8 @@ class Typesetter(ABC):
 
     def _claim(self, term: Term) -> str:
         match term:
+            case Rel("=", Pow(Neg(Num(1)), n), sign) if literal(sign) in (1, -1) and is_integer(n):
+                return self.text(n) + self.words(" is even" if literal(sign) == 1 else " is odd")
             case Rel():
                 return self._chain([term])
             case And(parts) if is_chain(term):
@@ -192,6 +196,19 @@ class Typesetter(ABC):
                 ranges += [self.at(Binding.AND, condition) for condition in group]
         clause = self.SIGNS["wide gap"] + self.words("for ") + bracketed(self._listed(ranges))
         return nested(self.text(term)) + CLAUSE + clause
+
+
+def folded(index: Term) -> Term:
+    """An index or exponent with its integers added up, so that m-1-1 is set as m-2."""
+    if not isinstance(index, Add):
+        return index
+    first, *rest = index.terms
+    parts = [*(first.terms if isinstance(first, Add) else [first]), *rest]
+    integers = [value for part in parts if (value := literal(part)) is not None]
+    if len(integers) < 2:
+        return index
+    others = [part for part in parts if literal(part) is None]
+    return total([*others, number(sum(integers))] if sum(integers) else others)
 
 
 def _ends(condition: Term) -> tuple[Term, Term] | None:

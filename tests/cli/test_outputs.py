@@ -50,6 +50,7 @@ def test_a_link_and_its_targets_mode_are_kept(tmp_path):
     [
         ("input.md", "overwrite an input"),
         ("link.md", "overwrite an input"),
+        ("loop.md", "back to itself"),
         ("a.docx", r"writes \.md, \.tex"),
         ("folder.md", "not a file"),
         ("absent/a.md", "no folder"),
@@ -59,9 +60,17 @@ def test_a_link_and_its_targets_mode_are_kept(tmp_path):
 def test_unfit_paths_are_refused(tmp_path, name, cause):
     (tmp_path / "input.md").touch()
     (tmp_path / "link.md").symlink_to("input.md")
+    (tmp_path / "loop.md").symlink_to("loop.md")
     (tmp_path / "folder.md").mkdir()
     with pytest.raises(InputError, match=cause):
         Outputs([tmp_path / name], ENDINGS, inputs=[tmp_path / "input.md"])
+
+
+def test_a_read_only_file_is_not_replaced(tmp_path, monkeypatch):
+    (tmp_path / "a.md").touch(mode=0o444)
+    monkeypatch.setattr("os.access", lambda *_: False)  # The superuser may write anything.
+    with pytest.raises(InputError, match="read-only"):
+        Outputs([tmp_path / "a.md"], ENDINGS)
 
 
 def test_check_fails_on_a_stale_file_and_writes_nothing(tmp_path):
@@ -94,5 +103,6 @@ def test_a_new_name_must_be_one_symbol(new):
 def test_mathematics_reaches_a_narrow_stream_and_control_codes_do_not(monkeypatch):
     stream = io.TextIOWrapper(io.BytesIO(), encoding="cp1252", newline="\n", write_through=True)
     monkeypatch.setattr("sys.stdout", stream)
+    terminal.use_utf8()
     terminal.show("γ \x1b[2J")
     assert stream.buffer.getvalue().decode() == "γ \\x1b[2J\n"
