@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import html
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from typing import Any
@@ -61,9 +62,11 @@ def read_dot(text: str, has_laws: bool) -> dict[str, Any]:
         if node.get_name() == "graph":
             attributes |= _unquoted(node.get_attributes())
         elif node.get_name() not in ("node", "edge"):
-            nodes.setdefault(_id(node.get_name()), {}).update(_unquoted(node.get_attributes()))
+            nodes.setdefault(_node(node.get_name()), {}).update(_unquoted(node.get_attributes()))
+        elif _unquoted(node.get_attributes()).get("label", r"\N") != r"\N":
+            raise InputError(f"give each {node.get_name()} its own label, and no default one")
     edges = [
-        (_id(edge.get_source()), _id(edge.get_destination()), _unquoted(edge.get_attributes()))
+        (_node(edge.get_source()), _node(edge.get_destination()), _unquoted(edge.get_attributes()))
         for edge in sorted(graph.get_edges(), key=lambda edge: edge.get_sequence())
     ]
     for source, target, _ in edges:
@@ -168,8 +171,21 @@ def _id(raw: str) -> str:
     return raw[1:-1].replace('\\"', '"') if raw.startswith('"') and raw.endswith('"') else raw
 
 
+def _node(raw: str) -> str:
+    """A node's name, without the port that says where an arrow is drawn, as in `a:ne`."""
+    found = re.match(r'"(?:[^"\\]|\\.)*"|[^:]*', raw, re.DOTALL)
+    return _id(found[0] if found else raw)
+
+
 def _unquoted(attributes: Mapping[str, str | None]) -> dict[str, str]:
-    return {key: _id(value or "") for key, value in attributes.items()}
+    return {_key(_id(key)): _id(value or "") for key, value in attributes.items()}
+
+
+def _key(text: str) -> str:
+    """The one spelling of an attribute's name, or of H0 written as h0, H₀ or H_0."""
+    text = unicodedata.normalize("NFKC", text).lower()
+    found = re.fullmatch(r"[<$]?h[_ ]?(?:\{|<sub>)?([01])(?:\}|</sub>)?[>$]?", text)
+    return f"H{found[1]}" if found else text
 
 
 def _settings(attributes: Mapping[str, str]) -> dict[str, Any]:
@@ -207,14 +223,17 @@ def _move(attributes: Mapping[str, str], is_machine: bool) -> tuple[str, Term]:
     return _unescaped(symbol.strip()), chance
 
 
+def _output(label: str) -> str:
+    """AALpy labels the states of a Moore machine `name|output`, and some files add braces."""
+    if label.startswith("{"):
+        label = label[1:].removesuffix("}")
+    return label.rpartition("|")[2].strip()
+
+
 def _decisions(nodes: Mapping[str, Mapping[str, str]]) -> dict[str, list[str]] | None:
     """The rule that the labels give. Labels that are just names leave it to Bayes."""
-    # AALpy labels the states of a Moore machine `name|output`.
-    labels = {
-        name: _unescaped(found.get("label", name).strip("{}").rpartition("|")[2]).strip()
-        for name, found in nodes.items()
-    }
-    chosen = {name: label.upper() for name, label in labels.items() if label.upper() in HYPOTHESES}
+    labels = {name: _unescaped(_output(found.get("label", name))) for name, found in nodes.items()}
+    chosen = {name: _key(label) for name, label in labels.items() if _key(label) in HYPOTHESES}
     if not chosen or all(label == name for name, label in labels.items()):
         return None
     if others := [name for name in labels if name not in chosen]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from pathlib import Path
 from typing import Any
 
@@ -67,6 +68,12 @@ def _table(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 def _advice(text: str, error: ValueError) -> str:
     if set("“”„") & set(text):
         return '. Use straight quotes (")'
+    if "\xa0" in text:
+        return ". Replace the no-break spaces with plain ones"
+    if text.lstrip().startswith("```"):
+        return ". Remove the lines of ``` around it"
+    if isinstance(error, json.JSONDecodeError) and re.search(r",\s*[]}]|^\s*(//|#)", text, re.M):
+        return ". JSON allows no comments, and no comma after the last item"
     if any(cause in str(error) for cause in ("Expected", "Invalid", "Unclosed", "delimiter")):
         return '. Fractions, formulas and names with other than letters go in quotes, as in "3/4"'
     return ""

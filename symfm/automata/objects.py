@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -10,6 +11,7 @@ from symfm.errors import InputError
 from symfm.terms.tree import Term
 
 _CHANCE_KEYS = ("chance", "probability", "weight")
+_LIKE_A_CHANCE = re.compile("p|pr|prob.*|rate|chance|weight", re.IGNORECASE)
 _GRAPH_KEYS = ("H0", "H1", "prior", "start", "decide", "assume")
 
 
@@ -18,6 +20,8 @@ def as_file(source: Any) -> Mapping[Any, Any]:
         return source
     if hasattr(source, "is_directed"):
         return _graph_file(source)
+    if hasattr(source, "reindex") and hasattr(source, "columns"):
+        return _frame_file(source)
     return {"rows" if _is_tables(source) else "matrix": source}
 
 
@@ -56,6 +60,14 @@ def _entries(matrix: Any) -> Any:
     return zip(zip(*places, strict=True), array[places], strict=True)
 
 
+def _frame_file(frame: Any) -> dict[str, Any]:
+    """A pandas table, whose columns are matched to its rows by name if the names are the same."""
+    names = list(frame.index)
+    if len(names) == len(frame.columns) and set(names) == set(frame.columns):
+        return {"states": list(map(str, names)), "matrix": frame[names]}
+    return {"matrix": frame}
+
+
 def _is_tables(source: object) -> bool:
     return isinstance(source, Sequence) and any(isinstance(row, Mapping) for row in source[:1])
 
@@ -71,7 +83,9 @@ def _graph_file(graph: Any) -> dict[str, Any]:
     for source, target, data in graph.edges(data=True):
         with at(f"edge {source} -> {target}"):
             given = [data[key] for key in _CHANCE_KEYS if key in data]
-            if not given and "symbol" not in data and graph.out_degree(source) > 1:
+            is_misnamed = any(_LIKE_A_CHANCE.fullmatch(str(key)) for key in data)
+            is_one_of_several = "symbol" not in data and graph.out_degree(source) > 1
+            if not given and (is_misnamed or is_one_of_several):
                 raise InputError(f"it needs one of the attributes {', '.join(_CHANCE_KEYS)}")
             chance = read_formula(given[0] if given else 1)
         row = on.setdefault(data.get("symbol"), {}).setdefault(str(source), {})

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Callable
 from functools import cache
 
@@ -71,7 +72,8 @@ def _updates(row: Row, spell: Callable[[Value], str]) -> str:
 def _identifiers(parameters: list[str]) -> dict[str, str]:
     names: dict[str, str] = {}
     for parameter in parameters:
-        name = parameter
+        # Storm sees these words even inside a longer name.
+        name = re.sub("^(?=true|false)|(?<=end)(?=module)", "_", parameter)
         while name in _RESERVED or (name != parameter and name in [*parameters, *names.values()]):
             name += "_"
         names[parameter] = name

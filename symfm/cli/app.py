@@ -6,10 +6,12 @@ import os
 import signal
 import sys
 from importlib import import_module
+from typing import NoReturn
 
 import typer
 
-from symfm.errors import InputError, SymfmError
+from symfm.cli import terminal
+from symfm.errors import InputError, SymfmError, Undecided
 
 COMMANDS = ("derive", "errata", "prove", "analyze", "bound", "design", "rerun")
 
@@ -54,22 +56,56 @@ def application(arguments: list[str]) -> typer.Typer:
 def main(arguments: list[str] | None = None) -> None:
     # The matrices are small, and idle BLAS threads would spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    is_program = arguments is None
     if arguments is None:
         arguments = sys.argv[1:]
         # Proofs and solutions are large and live to the end, so scanning them for cycles is waste.
         gc.set_threshold(200_000)
         atexit.register(gc.freeze)
     try:
-        try:
-            application(arguments)(arguments, prog_name="symfm")
-        finally:
-            sys.stdout.flush()
+        if is_program:
+            _guard(as_json="--json" in arguments)
+        _run(arguments)
     except SymfmError as error:
-        typer.echo(f"symfm: {error}", err=True)
-        sys.exit(2 if isinstance(error, InputError) else 3)
+        _fail(str(error), 2 if isinstance(error, InputError) else 3)
+    except MemoryError:
+        _fail("out of memory: take a smaller problem, or give parameters values", 3)
+    except RecursionError:
+        _fail("a formula has too many parts to work with", 3)
     except KeyboardInterrupt:
         sys.exit(128 + signal.SIGINT)
-    except BrokenPipeError:
+    except OSError as error:
         # Python flushes once more at exit, and would complain again.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        sys.exit(141)
+        if isinstance(error, BrokenPipeError):
+            sys.exit(141)
+        _fail(f"{error.filename or 'the output'}: {error.strerror or error}", 2)
+
+
+def _guard(as_json: bool) -> None:
+    from symfm.cli.guard import continue_in_child
+
+    try:
+        continue_in_child()
+    except Undecided as stop:
+        if as_json:
+            terminal.print_json({"status": "unknown", "reason": str(stop)})
+        raise
+
+
+def _run(arguments: list[str]) -> None:
+    terminal.use_utf8()
+    try:
+        application(arguments)(arguments, prog_name="symfm")
+    except SystemExit as stop:
+        # Typer answers a closed pipe with status 1, which here would mean refuted.
+        if isinstance(stop.__context__, BrokenPipeError):
+            raise stop.__context__ from None
+        raise
+    finally:
+        sys.stdout.flush()
+
+
+def _fail(message: str, status: int) -> NoReturn:
+    terminal.note(f"symfm: {message}")
+    sys.exit(status)

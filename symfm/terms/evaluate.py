@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from fractions import Fraction
 from functools import reduce
 from math import isqrt
@@ -100,6 +101,16 @@ def evaluate(term: Term, point: Point | None = None) -> Fraction:
         case Call("abs" | "exp" | "log" | "min" | "max" as name, args):
             return _builtin(term, name, [evaluate(arg, point) for arg in args])
     raise NotRational(f"{term} is not a number")
+
+
+def require_modest_numbers(term: Term) -> None:
+    """Refuse a formula that holds a constant past the limits, before any work is done on it."""
+    if not free_symbols(term):
+        with suppress(NotRational, Undefined):
+            evaluate(term)
+            return
+    for child in term.children:
+        require_modest_numbers(child)
 
 
 def holds(claim: Term, point: Point | None = None) -> bool:

@@ -31,8 +31,8 @@ _PROSE = re.compile(
 _BREAK = re.compile(r"[&$\n]|\\\\|\\q?quad")
 _NEVER_BEFORE_NUMBER = ("NAME", "INTEGER", "NUMBER", "RPAR", "RSQB")
 _ENDS_OPERAND = (*_NEVER_BEFORE_NUMBER, "_CLOSE", "RAISED", "SHORT_FRAC")
-_FOLLOWS_BREAK = ("RELATION", "PLUS", "TIMES", "OVER", "COMMA", "COLON", "RPAR", "RSQB", "_CLOSE")
-_FOLLOWS_BREAK += ("_AND", "_OR", "_IMPLIES", "_IN")
+_FOLLOWS_BREAK = {"RELATION", "PLUS", "TIMES", "OVER", "COMMA", "COLON", "RPAR", "RSQB", "_CLOSE"}
+_FOLLOWS_BREAK |= {"_AND", "_OR", "_IMPLIES", "_IN"}
 _TOO_DEEP = f"the nesting is past the limit of {MAX_DEPTH} levels"
 
 
@@ -116,7 +116,8 @@ def _parse(text: str, integers: frozenset[str], functions: frozenset[str]) -> Te
     except UnexpectedToken as error:
         if error.token.type == "$END":
             raise InputError("it ends too early" if text.strip() else "it is empty") from None
-        hint = " (write decimals with a point)" if error.token == "," else ""
+        advice = ' (write decimals with a point, and join claims with "and")'
+        hint = advice if error.token == "," else ""
         raise InputError(f"unexpected {error.token} at column {error.column}{hint}") from None
     except RecursionError:
         raise InputError(_TOO_DEEP) from None
@@ -130,6 +131,8 @@ def _require_symbol(name: str) -> None:
     if _UNSUPPORTED.fullmatch(name):
         known = sorted(word for word, kind in _KEYWORDS.items() if kind == "FUNCTION")
         raise InputError(f"{name} is not among the functions: {', '.join(known)}")
+    if re.search(r"_[0-9]+[A-Za-z]", name):
+        raise InputError(f"{name} would read back as a product: start its subscript with a letter")
     if _PROSE.fullmatch(name):
         raise InputError(f'{name} is no symbol: join claims with "and", "or" or "->"')
 

@@ -75,14 +75,27 @@ def text(results: dict[str, Piecewise]) -> str:
 def read(path: Path) -> dict[str, Piecewise]:
     try:
         file = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-        if file.get("format") != FORMAT:
-            raise InputError(f"its format is {file.get('format')}, and this symfm reads {FORMAT}")
+        if (found := file.get("format")) != FORMAT:
+            said = "missing" if found is None else repr(found)
+            raise InputError(f"its format is {said}, and this symfm reads {FORMAT}")
+        if file.keys() - {"format", "case"} or not isinstance(file.get("case", []), list):
+            raise InputError("it must hold its format and tables headed [[case]], and no more")
         results: dict[str, Piecewise] = {}
         for case in file.get("case", []):
-            if case.keys() - {"when", "integers"} != {"name", "value"}:
-                raise InputError("a case has a name and a value, and may have when and integers")
+            _require_case(case)
             pieces = piecewise(case["value"], case.get("when", ()), case.get("integers", ()))
             results.setdefault(case["name"], []).extend(pieces)
-    except ValueError as error:
+    except (ValueError, OSError) as error:
         raise InputError(f"{path}: {error}") from None
     return results
+
+
+def _require_case(case: object) -> None:
+    if not isinstance(case, dict) or case.keys() - {"when", "integers"} != {"name", "value"}:
+        raise InputError("a case has a name and a value, and may have when and integers")
+    integers = case.get("integers", [])
+    if not isinstance(integers, list):
+        raise InputError('integers is a list, such as ["m"]')
+    texts = case["name"], case["value"], case.get("when", ""), *integers
+    if not all(isinstance(each, str) for each in texts):
+        raise InputError("names, values and conditions go in quotes")

@@ -101,6 +101,7 @@ def test_nothing_is_simplified_and_every_name_is_a_symbol():
         ("0,5", "decimals with a point"),
         ("sin(x)", "not among the functions"),
         ("log_3(x)", "not among the functions"),
+        ("π₀_{1a}", "start its subscript with a letter"),
         ("SQRT(x)", "not among the functions"),
         ("x^2 >= 0 & x > -1", "between two claims"),
         ("x^2 >= 0 && -x < 1", "between two claims"),
