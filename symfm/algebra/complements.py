@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections import defaultdict
 from fractions import Fraction
+from itertools import combinations
 from math import comb, prod
 
 from symfm.algebra.field import Field, Monomial, factored
-from symfm.terms.tree import ONE, Add, Div, Mul, Neg, Num, Pow, Sym, Term, total
+from symfm.terms.tree import ONE, Add, Div, Mul, Neg, Num, Pow, Sym, Term, product, total
 
 # A longer formula is better left expanded: rewriting it is slow, and nobody reads it.
 MAX_SHORTENED_TERMS = 200
@@ -20,6 +21,20 @@ def with_complements(term: Term, field: Field) -> Term:
     """A factored formula with its sums shortened: 1 - 2p + 2p^2 becomes p^2 + (1-p)^2."""
     sign, rewritten = _rewritten(term, field)
     return rewritten if sign > 0 else _negated(rewritten) or Neg(rewritten)
+
+
+def merged(term: Term, field: Field) -> Term:
+    """Undo the factoring that made a formula longer: (a + b)(a^2 - ab + b^2) is a^3 + b^3."""
+    if not isinstance(term, Mul):
+        inner = isinstance(term, Div | Neg)
+        return term.rebuilt([merged(child, field) for child in term.children]) if inner else term
+    sums = [factor for factor in term.factors if isinstance(factor, Add)]
+    for one, other in combinations(sums, 2):
+        whole = with_complements(field.of(one * other).term(), field)
+        if isinstance(whole, Add) and len(whole.terms) < max(len(one.terms), len(other.terms)):
+            rest = [factor for factor in term.factors if factor not in (one, other)]
+            return merged(product([*rest, whole]), field)
+    return term
 
 
 def _rewritten(term: Term, field: Field) -> tuple[int, Term]:

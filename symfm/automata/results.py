@@ -26,7 +26,7 @@ Quantity: TypeAlias = Value | Term
 """A fraction or rational function if it can be; else a term, such as a root or `Infinity()`."""
 
 
-def is_factored(value: Quantity) -> bool:
+def is_factored(value: object) -> bool:
     """Whether the value is a formula short enough to be worth factoring."""
     if not isinstance(value, RationalFunction) or value.size > MAX_SHORTENED_TERMS:
         return False

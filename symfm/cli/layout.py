@@ -5,7 +5,9 @@ from __future__ import annotations
 import textwrap
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from itertools import accumulate
 
+from symfm.algebra.complements import MAX_SHORTENED_TERMS
 from symfm.algebra.enclosure import Enclosure
 from symfm.algebra.field import RationalFunction
 from symfm.algebra.reals import decimal_text
@@ -15,8 +17,8 @@ from symfm.terms.pretty import columns, pretty, pretty_lines
 from symfm.terms.tree import Infinity, Num, Term
 from symfm.terms.walk import free_symbols, subterms
 
-MAX_SHOWN_TERMS = 120
 MAX_SHOWN_STATES = 24
+_MOST_NODES = 1_800
 _INDENT = "  "
 _TIE = "\0"
 
@@ -53,10 +55,10 @@ def cell(value: Quantity | Enclosure, digits: int = 20) -> str:
             tiny = not value.lower
             return f"{'<' if tiny else '≈'} {decimal_text(readable(value.upper))}"
         value = value.lower
-    if isinstance(value, RationalFunction) and value.size > MAX_SHOWN_TERMS:
+    if isinstance(value, RationalFunction) and value.size > MAX_SHORTENED_TERMS:
         return f"({value.size:,} terms: see --json)"
     term = readable(value)
-    if free_symbols(term) and sum(1 for _ in subterms(term)) > 15 * MAX_SHOWN_TERMS:
+    if free_symbols(term) and sum(1 for _ in subterms(term)) > _MOST_NODES:
         return "(a long formula: see --json)"
     if _is_number(term) and _digits(term) > digits:
         return f"≈ {decimal_text(term)}"
@@ -84,16 +86,24 @@ def equation(label: str, value: Quantity | Enclosure, note: str = "") -> None:
 
 
 def table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> bool:
-    """Print the table, unless it is too wide. A row of one cell spans it."""
+    """Print the table, in two parts if it is too wide for one, or nothing if it is for two.
+
+    Each part starts with the first column. A row of one cell spans the table.
+    """
     full = [row for row in (header, *rows) if len(row) > 1]
     widths = [max(columns(row[at]) for row in full) + 3 for at in range(len(header))]
-    if sum(widths) > terminal.width():
+    fitting = sum(used <= terminal.width() for used in accumulate(widths))
+    if widths[0] + sum(widths[fitting:]) > terminal.width():
         return False
-    for row in (header, *rows):
-        padded = (
-            text + " " * (room - columns(text)) for text, room in zip(row, widths, strict=False)
-        )
-        terminal.show(f"{_INDENT}{''.join(padded)}".rstrip())
+    parts = [[*range(fitting)], [0, *range(fitting, len(header))]]
+    for part in parts[: 1 + (fitting < len(header))]:
+        if part is parts[1]:
+            terminal.show()
+        for row in (header, *rows):
+            cells = (
+                row[at] + " " * (widths[at] - columns(row[at])) for at in part if at < len(row)
+            )
+            terminal.show(f"{_INDENT}{''.join(cells)}".rstrip())
     return True
 
 

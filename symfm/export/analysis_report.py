@@ -11,6 +11,7 @@ from symfm.automata.judge import Check
 from symfm.automata.machine import Machine, PlainChain
 from symfm.automata.results import Analysis, ChainAnalysis, Limit, readable
 from symfm.design.quantity import Quantity, counted
+from symfm.export import wording
 from symfm.export.blocks import Block, Formula, Heading, Paragraph, Table, Text, joined
 from symfm.export.diagram import clipped, subscripted
 from symfm.export.figures import (
@@ -20,7 +21,7 @@ from symfm.export.figures import (
     law_charts,
     machine_diagrams,
 )
-from symfm.export.glossary import Glossary, decimal, quantity_table
+from symfm.export.glossary import MAX_PRINTED, Glossary, decimal, quantity_table
 from symfm.terms.tree import Call, Rel, Sym, Term, number
 from symfm.terms.walk import free_symbols
 
@@ -31,13 +32,6 @@ MAX_CASES = 8
 _NAME_ROOM = 24
 _LIST_ROOM = 56
 _SPREAD, _ERROR = Sym("spread"), Sym("P_e")
-_CASES = {
-    "ergodic": "The machine is ergodic: every state can reach every other.",
-    "I": "There is one recurrent class, and some states are transient (Case I).",
-    "II": "There are several recurrent classes and no transient state (Case II).",
-    "III": "There are several recurrent classes, and some states are transient (Case III).",
-    None: "The two hypotheses give the machine classes of different kinds.",
-}
 
 T = TypeVar("T")
 
@@ -46,7 +40,7 @@ class Writer:
     """Builds a report's blocks, and names long formulas as it goes."""
 
     def __init__(self, model: Machine | PlainChain) -> None:
-        self.glossary = Glossary(model.region.field.generators)
+        self.glossary = Glossary(model.region.field)
         self._facts = model.region.facts
 
     def machine(self, machine: Machine, decide: Mapping[str, str]) -> Iterator[Block]:
@@ -77,7 +71,7 @@ class Writer:
             columns["stationary in its class"] = _Lookup(laws)
         if result.long_run:
             columns["long run"] = result.long_run
-        yield self._by_state(result.states, [([name], law) for name, law in columns.items()])
+        yield from self._by_state(result.states, [([name], law) for name, law in columns.items()])
         if result.absorption_from:
             yield Paragraph(["From each transient state, the chance of ending in each class:"])
             ends = result.absorption_from
@@ -85,15 +79,15 @@ class Writer:
             chances = [
                 ([subscripted(f"R{i + 1}")], {s: x[i] for s, x in ends.items()}) for i in shown
             ]
-            yield self._by_state(list(ends), chances)
+            yield from self._by_state(list(ends), chances)
         yield from self._questions({"": result})
-        yield from self._unsettled(result.undecided)
+        yield from _unsettled(result.undecided)
 
     def analysis(self, analysis: Analysis) -> Iterator[Block]:
         decide = analysis.decide if isinstance(analysis.decide, dict) else {}
         yield from self.machine(analysis.machine, decide)
         yield Heading("Classes")
-        yield Paragraph([_CASES[analysis.case]])
+        yield Paragraph([wording.CASES[analysis.case]])
         h0, h1 = analysis.H0, analysis.H1
         if (h0.recurrent, h0.periods, h0.absorption) != (h1.recurrent, h1.periods, h1.absorption):
             yield from self._classes(h0, " under H₀")
@@ -108,7 +102,7 @@ class Writer:
             ([mu1], h1.long_run or {}),
             (["ratio"], analysis.ratios),
         ]
-        yield self._by_state(h0.states, columns + ([(["decides"], decide)] if decide else []))
+        yield from self._by_state(h0.states, columns + ([(["decides"], decide)] if decide else []))
         yield from self._spread(analysis)
         yield from self._error(analysis)
         yield from self._questions({" under H₀": h0, " under H₁": h1})
@@ -116,7 +110,7 @@ class Writer:
             yield from self._approach("The error", [limit])
             for name, answer in (limit.series or limit.values).items():
                 yield from self._formula(_ERROR if name == "error" else Sym(name), answer)
-        yield from self._unsettled(analysis.undecided)
+        yield from _unsettled(analysis.undecided)
 
     def error_at_n(self, analysis: Analysis) -> Iterator[Block]:
         after = f"the error after N = {analysis.samples or 0:,} observations"
@@ -141,13 +135,14 @@ class Writer:
         claim = Rel("=" if analysis.tight else "<=", _SPREAD, limit)
         checks: list[tuple[Text, Check]] = [
             ([claim, " (the bound is tight)" * bool(analysis.tight)], analysis.spread_verdict),
-            (["Lemma 1, on every edge"], analysis.lemma1),
-            (["Lemma 2, on the sorted states"], analysis.lemma2),
+            ([wording.LEMMA_1], analysis.lemma1),
+            ([wording.LEMMA_2], analysis.lemma2),
         ]
-        yield Table([["check"], ["status"]], [[text, _verdict(check)] for text, check in checks])
+        yield Table(
+            [["check"], ["status"]], [[text, wording.verdict(check)] for text, check in checks]
+        )
         if analysis.trusts:
-            trusted = " and ".join(analysis.trusts)
-            yield Paragraph([f"Some comparisons have no certificate, and rest on {trusted}."])
+            yield Paragraph([wording.TRUST])
 
     def _error(self, analysis: Analysis) -> Iterator[Block]:
         yield Heading("The error")
@@ -162,7 +157,7 @@ class Writer:
         yield from self._answers(
             (Sym("alpha"), "error under H₀", analysis.alpha),
             (Sym("beta"), "error under H₁", analysis.beta),
-            (_ERROR, "error in the long run", analysis.error),
+            (_ERROR, "error in the long run", self.glossary.shorthand.error(analysis)),
             (Sym("P_B"), "error under the Bayes rule", bayes if differs else None),
             (Sym("P_star"), "least error of any machine of this size", analysis.P_star),
             (_ERROR - Sym("P_star"), "the gap", analysis.gap),
@@ -179,7 +174,7 @@ class Writer:
         header: list[Text] = [[f"class{under}"], ["states"], ["period"]]
         header += [["chance of ending in it"]] * bool(result.absorption)
         yield _table(header, range(len(result.recurrent)), row)
-        groups = ("Transient", result.transient), ("Not reached from the start", result.unreachable)
+        groups = ("Transient", result.transient), (wording.UNREACHABLE, result.unreachable)
         if said := [f"{kind}{under}: {_listed(states)}." for kind, states in groups if states]:
             yield Paragraph([" ".join(said)])
 
@@ -190,7 +185,7 @@ class Writer:
             yield Heading(f"After {first.samples:,} steps")
             yield from law_at_n_charts({f"at N{under}": x for under, x in chains.items()})
             laws = [([f"chance{under}"], x.law_at_N or {}) for under, x in chains.items()]
-            yield self._by_state(first.states, laws)
+            yield from self._by_state(first.states, laws)
         for under, chain in chains.items():
             if chain.time_constant:
                 steps = self._cell(chain.time_constant)
@@ -205,14 +200,14 @@ class Writer:
         for at, passage in enumerate(first.passages):
             yield Heading(f"The way to {_listed(passage.targets)}")
             times = [([f"mean steps{under}"], x.passages[at].times) for under, x in chains.items()]
-            yield self._by_state(first.states, times)
+            yield from self._by_state(first.states, times)
         for at, limit in enumerate(first.limits):
             yield from self._approach("The long run", [x.limits[at] for x in chains.values()])
             columns = [([f"limit{under}"], x.limits[at].values) for under, x in chains.items()]
-            yield self._by_state(first.states, columns)
+            yield from self._by_state(first.states, columns)
             if limit.series:
                 series = [([f"series{under}"], x.limits[at].series) for under, x in chains.items()]
-                yield self._by_state(first.states, series)
+                yield from self._by_state(first.states, series)
 
     def _approach(self, subject: str, limits: Sequence[Limit]) -> Iterator[Block]:
         limit, provided = limits[0], dict.fromkeys(x for each in limits for x in each.provided)
@@ -240,8 +235,10 @@ class Writer:
     def _formula(self, name: Term, answer: Answer[Any]) -> Iterator[Block]:
         cases: list[Case[Any]] = cases_of(answer)
         short, condition = self.glossary.short, self.glossary.condition
+        write = self.glossary.shorthand.write
         shown = [
-            (tuple(map(condition, x.when)), short(readable(x.value))) for x in cases[:MAX_CASES]
+            (tuple(map(condition, x.when)), short(readable(write(x.value))))
+            for x in cases[:MAX_CASES]
         ]
         if shown:
             yield Formula(name, shown)
@@ -249,12 +246,18 @@ class Writer:
 
     def _by_state(
         self, states: Sequence[str], columns: Sequence[tuple[Text, Mapping[str, Any]]]
-    ) -> Table:
-        return _table(
+    ) -> Iterator[Block]:
+        some = states[: MAX_ROWS // 2]
+        names = self.glossary.shorthand.learn(map(law.get, some) for _, law in columns)
+        yield _table(
             [["state"], *(header for header, _ in columns)],
             states,
             lambda state: [_name(state), *(self._cell(law.get(state)) for _, law in columns)],
         )
+        if names:
+            yield Paragraph(["where"])
+        for name, term in names.items():
+            yield Formula(name, [((), self.glossary.short(term, MAX_PRINTED))])
 
     def _cell(self, value: Any, digits: int = 6) -> Text:
         match value:
@@ -275,11 +278,6 @@ class Writer:
         facts = joined([self.glossary.condition(fact)] for fact in self._facts)
         return [" All that follows is for the range ", *facts, "."] if facts else []
 
-    def _unsettled(self, undecided: Mapping[str, str]) -> Iterator[Block]:
-        for reason in dict.fromkeys(undecided.values()):
-            names = ", ".join(name for name, why in undecided.items() if why == reason)
-            yield Paragraph([f"Unknown: {names}. {reason}"])
-
 
 class _Lookup(dict[str, Any]):
     """From a state to its chance in its own class's law, reduced only if it is asked for."""
@@ -296,15 +294,13 @@ def _table(header: list[Text], items: Sequence[T], row: Callable[[T], list[Text]
     return Table(header, [*map(row, items[:ends]), gap, *map(row, items[-ends:])])
 
 
+def _unsettled(undecided: Mapping[str, str]) -> Iterator[Block]:
+    return (Paragraph([sentence]) for sentence in wording.unknowns(undecided))
+
+
 def _more(cases: int) -> Iterator[Block]:
     if cases > MAX_CASES:
         yield Paragraph([f"{counted(cases - MAX_CASES, 'more case')}: see --json."])
-
-
-def _verdict(check: Check) -> Text:
-    point = joined([Rel("=", Sym(name), value)] for name, value in check.counterexample.items())
-    where = f": {check.where}" if check.where else ""
-    return [check.status + where, *([" at ", *point] if point else [])]
 
 
 def _name(name: str) -> Text:

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from string import ascii_uppercase
 
+from symfm.algebra.field import Field
 from symfm.algebra.reals import decimal_text, is_short, rounded
 from symfm.algebra.surds import written_rational
 from symfm.algebra.values import Value
 from symfm.automata.results import readable
 from symfm.design.quantity import Quantity
 from symfm.export.blocks import Block, Formula, Heading, Paragraph, Table, Text
+from symfm.export.shorthand import Shorthand, unused_letter
 from symfm.terms.pretty import pretty
 from symfm.terms.tree import Add, Div, Prop, Sym, Term, number
 from symfm.terms.walk import free_symbols
@@ -26,14 +27,14 @@ _SHORT_DENOMINATOR = 10_000
 class Glossary:
     """Names F1, F2, ... for the long parts of a report's formulas."""
 
-    def __init__(self, parameters: Iterable[Term]) -> None:
-        taken = {str(name)[0] for name in parameters}
-        self._letter = next((x for x in "FGWZ" + ascii_uppercase if x not in taken), "Formula")
+    def __init__(self, field: Field) -> None:
+        self.shorthand = Shorthand(field)
+        self._letter = unused_letter("FG", [*field.generators, self.shorthand.letter])
         self.names: dict[Term, Sym] = {}
 
     def cell(self, value: Value | Term, room: int = CELL, digits: int = 6) -> Text:
         """The value in about so many characters; a rounded number is marked with ≈."""
-        term = readable(value)
+        term = readable(self.shorthand.write(value))
         if free_symbols(term):
             return [self.short(term, room)]
         exact = written_rational(term) if is_short(term) else None
@@ -50,6 +51,8 @@ class Glossary:
         for count in range(1, len(sums) + 1):
             if _length(_replaced(term, dict.fromkeys(sums[:count], Sym("F10")))) <= room:
                 return _replaced(term, {part: self._name(part) for part in sums[:count]})
+        if not sums and room >= CELL and _length(term) <= room * 3 // 2:
+            return term
         if isinstance(term, Div) and room >= CELL:
             return Div(*(self.short(side, room // 2) for side in term.children))
         return self._name(term)

@@ -95,3 +95,16 @@ finally:
 """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")
+
+
+def test_long_denominators_are_named_once_and_the_error_is_a_mean(analyze):
+    _, out, _ = analyze("trapped-counter.toml")
+    assert "α = k(1 − p)³(δ·p + (1 − p))/Z₀\n" in out and "error = (α + β)/2\n" in out
+    assert out.count("p⁴ + δ·k·p³(1 − p)") == 2
+
+
+def test_a_wide_table_comes_in_two_parts(analyze, monkeypatch):
+    monkeypatch.setattr("symfm.cli.terminal.width", lambda: 60)
+    _, out, _ = analyze("trapped-counter.toml")
+    headers = [line.split()[1] for line in out.splitlines() if line.startswith("  state ")]
+    assert headers == ["under", "ratio"]

@@ -6,6 +6,7 @@ from xml.etree import ElementTree
 
 import pytest
 
+from symfm.algebra.field import Field
 from symfm.automata.analysis import analyze
 from symfm.automata.loading import load
 from symfm.automata.problem import Problem
@@ -148,7 +149,7 @@ def test_a_big_machine_is_summarised():
 
 
 def test_named_formulas_keep_their_values():
-    analysis, glossary = analyze(COUNTER), Glossary([Sym("F1"), Sym("p")])
+    analysis, glossary = analyze(COUNTER), Glossary(Field([Sym("F1"), Sym("p")]))
     values = [*analysis.H0.long_run.values(), *analysis.ratios.values()]
     cells = [glossary.cell(value, room=14)[0] for value in values]
     point = {"p": Fraction(5, 7), "delta": Fraction(1, 3), "k": Fraction(2)}
@@ -160,7 +161,7 @@ def test_named_formulas_keep_their_values():
 
 
 def test_a_rounded_number_is_marked():
-    cell = Glossary([]).cell
+    cell = Glossary(Field()).cell
     assert cell(parse("1/82")) == [parse("1/82")]
     assert cell(Fraction(1234567, 10**7)) == ["0.1234567"]
     assert cell(Fraction(10**40, 3 * 10**40 + 1)) == ["≈\xa0", "0.333333"]
@@ -172,4 +173,4 @@ def test_notebooks_show_mathematics_and_pictures(require):
     for record in (load(COUNTER), load([[1]]), design, design.bound, design.analysis.H0):
         shown = record._repr_markdown_()
         assert "](data:image/png;base64,iVBORw0KGgo" in shown
-    assert "$P^*$ | $1/10$" in design.analysis._repr_markdown_()
+    assert r"$P^{\ast}$ | $1/10$" in design.analysis._repr_markdown_()
