@@ -22,6 +22,7 @@ REGULAR = ["0 < pi0 < 1", "gamma^(m-1) > pi0/pi1", "gamma^(m-1) > pi1/pi0"]
         ("sqrt(x*y) <= (x + y)/2", ["x >= 0", "y >= 0"]),
         ("x > 0", ["1/x > 0"]),
         ("m^2 >= m", []),
+        ("α' + β' ≤ 1", ["0 < α' ≤ x", r"\beta^\prime \le 1 - x"]),
     ],
 )
 def test_true_claims_are_proved(claim, assume):
@@ -39,6 +40,8 @@ def test_true_claims_are_proved(claim, assume):
         ("exp(x) <= 1 + 2*x", ["x > 0"]),
         ("x/x = 2", []),
         ("2 < 1", []),
+        ("2^m >= m^2", ["m >= 2"]),
+        ("log(x + y) = log(x) + log(y)", ["x > 0", "y > 0"]),
     ],
 )
 def test_false_claims_get_a_counterexample_that_sympy_confirms(claim, assume):
@@ -63,6 +66,29 @@ def test_a_missing_condition_is_named(claim, needs):
 def test_contradictory_assumptions_are_an_error(assume):
     with pytest.raises(InputError, match="contradict"):
         prove("p = 7", assume)
+
+
+BY_INDUCTION_OR_LAWS = [
+    ("sum(r^i, i, 0, m-1) = (1 - r^m)/(1 - r)", ["r != 1", "m >= 1"]),
+    (r"6\sum_{i=1}^m i^2 + 1 = m(m+1)(2m+1) + 1", ["0 < m < x"]),
+    ("(1 + x)^m >= 1 + m*x", ["x > -1", "m >= 0"]),
+    ("2^(c + 1)/2^c + (1 - 1/2^c)*2^c = 2^c + 1", []),
+    ("log((1 - b)/a^2) = log(1 - b) - 2*log(a)", ["a > 0", "b < 1"]),
+    ("exp(a - 2*b) = exp(a)/exp(b)^2", []),
+    ("log(x) < log(y)", ["0 < x < y"]),
+    ("p*log(p/q) + (1-p)*log((1-p)/(1-q)) >= 0", ["0 < p < 1", "0 < q < 1"]),
+]
+
+
+@pytest.mark.parametrize(("claim", "assume"), BY_INDUCTION_OR_LAWS)
+def test_induction_and_the_laws_of_logarithms_give_certificates(claim, assume):
+    answer = prove(claim, assume)
+    assert (answer.status, answer.trusts) == ("proved", [])
+    assert answer.decisive.theorem.hypotheses <= set(answer.decisive.assumptions)
+
+
+def test_a_claim_that_fails_late_is_not_proved_by_induction():
+    assert not prove("sum(i, i, 1, m) < 10^9", "m >= 1", seconds=2)
 
 
 def test_integers_are_declared():

@@ -7,7 +7,7 @@ from symfm.cli import terminal
 from symfm.proof.certificates import identities
 from symfm.proof.judgement import Judgement
 from symfm.terms.pretty import pretty, pretty_lines
-from symfm.terms.tree import FALSE, Rel, Sym, Term
+from symfm.terms.tree import FALSE, Rel, Sym, Term, conjunction
 from symfm.terms.walk import conjuncts
 
 _MOST_IDENTITIES = 8
@@ -35,6 +35,8 @@ def _show_case(answer: Answer, case: Judgement) -> None:
             "Refuted." if not point else "Refuted: the assumptions hold and the claim fails at"
         )
         _formulas("", (Rel("=", Sym(name), value) for name, value in point.items()))
+        if "e" in point:
+            terminal.show("Here e is a plain symbol. Write exp(x) for the exponential.")
     elif case.needs:
         terminal.show(
             "Not proved: the claim may have no value. The assumptions were not shown to give"
@@ -60,7 +62,9 @@ def _show_case(answer: Answer, case: Judgement) -> None:
                 terminal.show("  there is a contradiction, as the right side is positive in")
             else:
                 _formula("  Shows", each.claim)
-            _formula("  since" if each.claim != FALSE else "", each.equation)
+            if pretty(each.equation.left) != pretty(each.equation.right):
+                _formula("  since" if each.claim != FALSE else "", each.equation)
+            _formulas("  from", [conjunction(each.facts)] if each.facts else [])
             _formulas("  with", each.given)
     if case.theorem and case.example is None:
         terminal.show(

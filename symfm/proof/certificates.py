@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from symfm.algebra.field import factored
 from symfm.kernel import Certificate, Product, Theorem
-from symfm.terms.tree import FALSE, ZERO, Rel, Term, total
+from symfm.terms.tree import FALSE, ZERO, Add, Rel, Term, total
 from symfm.terms.walk import atoms
 
 
@@ -17,6 +17,8 @@ class Identity:
     claim: Term
     equation: Rel
     given: tuple[Term, ...]
+    facts: tuple[Term, ...]
+    """The known comparisons from which the right side is built."""
     supposed: tuple[Term, ...]
     """The case in which it is used, or the denial that it refutes."""
 
@@ -30,10 +32,14 @@ def identities(theorem: Theorem) -> list[Identity]:
             certificate = each.details[0]
             parts = [_product(part) for part in certificate.products]
             parts += [m.multiplier * _gap(m.equation.claim) for m in certificate.multiples]
-            equation = Rel("=", _gap(each.claim), total(parts))
+            parts.sort(key=lambda part: isinstance(part, Add))
+            right = Add(tuple(parts)) if len(parts) > 1 else total(parts)
+            equation = Rel("=", _gap(each.claim), right)
+            used = (fact.claim for part in certificate.products for fact in part.facts + part.over)
+            facts = tuple(dict.fromkeys(used))
             given = tuple(fact.claim for fact in certificate.substitutions)
             supposed = tuple(sorted(each.hypotheses - theorem.hypotheses, key=str))
-            found.append(Identity(each.claim, equation, given, supposed))
+            found.append(Identity(each.claim, equation, given, facts, supposed))
     return found
 
 

@@ -3,12 +3,15 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import chain, islice
 
 from symfm import kernel
-from symfm.errors import InputError
+from symfm.algebra.alarm import finish_within
+from symfm.errors import InputError, Undecided
 from symfm.kernel import Theorem
 from symfm.proof.defined import conditions
+from symfm.proof.hints import hints
+from symfm.proof.induction import by_any_induction
 from symfm.proof.record import Status
 from symfm.proof.refutation import Values, simple_points, solver_point, symbols_of, truth
 from symfm.proof.search.deadline import OutOfTime, within
@@ -46,9 +49,11 @@ def judge(claim: Term, assumptions: Sequence[Term], solver: Solver) -> Judgement
     found = Judgement(claim, [])
     try:
         with within(solver.seconds_left):
-            _Trial(found, solver).run(stated)
-    except OutOfTime as error:
-        found.status, found.reason = "unknown", str(error)
+            trial = _Trial(found, solver)
+            finish_within(solver.seconds_left, lambda: trial.run(stated), "the time ran out")
+    except Undecided as error:
+        found.status, found.theorem, found.counterexample = "unknown", None, None
+        found.reason = str(error)
     return found
 
 
@@ -109,7 +114,11 @@ class _Trial:
             except Stuck:
                 found.needs.append(needed)
                 facts.append(Fact(kernel.assume(needed)))
-        found.theorem = self.prover.prove(found.claim, facts)
+        for laws in chain([[]], hints([found.claim, *found.assumptions])):
+            with suppress(Stuck):
+                found.theorem = self.prover.prove(found.claim, [*facts, *map(Fact, laws)])
+                return
+        found.theorem = by_any_induction(self.prover, found.claim, facts)
 
     def _ask_solver(self) -> None:
         found = self.found

@@ -79,6 +79,8 @@ def _confirmed(
     radicals = {name: term for name, value in values.items() if (term := _radical(value))}
     if exact and len(radicals) == len(values):
         return Verdict("refuted", radicals)
+    if not exact:
+        return Verdict("unknown", reason="z3 cannot decide sums, exp, log or symbolic powers")
     return Verdict("unknown", reason="z3 suspects a counterexample that could not be confirmed")
 
 

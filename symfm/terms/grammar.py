@@ -24,8 +24,9 @@ bound: symbol (_IN sum ".." sum)?
 ?all: chain (_AND chain)*
 ?chain: sum (RELATION sum)*
 ?sum: signed ((PLUS | MINUS) signed)*
-?signed: product | MINUS signed -> negative | PLUS signed -> positive
-?product: power ((TIMES | OVER) operand | power)*
+?signed: product | big_sum | MINUS signed -> negative | PLUS signed -> positive
+?product: power ((TIMES | OVER) operand | power)* (TIMES? big_sum)?
+big_sum: _SIGMA symbol RELATION sum _CLOSE _POWER atom signed
 ?operand: power | MINUS operand -> negative
 ?power: atom | atom _POWER operand | atom RAISED -> raised
 ?atom: NUMBER -> number | symbol | group | WORD -> word | FUNCTION arguments -> call
@@ -46,6 +47,7 @@ TIMES: /[*·×⋅]|\\(cdot|times)(?![A-Za-z])/
 OVER: "/"
 SHORT_FRAC.3: /\\[dt]?frac\s*[0-9]\s*[0-9]/
 _FRAC.2: /\\[dt]?frac/
+_SIGMA.3: /\\sum(\\(no)?limits)?_[{{]/
 _ROOT: /√|\\sqrt(?!\s*\[)/
 _POWER.2: /\^|\*\*/
 _IMPLIES.2: /->|⇒|\\(implies|Rightarrow)/
@@ -81,7 +83,10 @@ def _claim(term: Term) -> Term:
 
 def _index(term: Term) -> Term:
     if not is_integer(term):
-        raise InputError(f"{term} is used as an index, so it must be an integer")
+        raise InputError(
+            f"{term} is an index, so it must be an integer: built by +, - and * from numbers and "
+            "from symbols declared as integers (--integer NAME)"
+        )
     return term
 
 
@@ -144,6 +149,12 @@ class _Builder(Transformer[Token, Term]):
             index, body = _bind(args[1], args[0])
             return tree.Sum(index, args[2], args[3], body)
         return tree.Sqrt(args[0]) if name == "sqrt" else Call(name, args)
+
+    def big_sum(self, symbol: Term, equals: Token, lower: Term, upper: Term, body: Term) -> Term:
+        if equals != "=":
+            raise InputError("write a sum as \\sum_{i=1}^{n}")
+        index, body = _bind(symbol, _formula(body))
+        return tree.Sum(index, _formula(lower), _formula(upper), body)
 
     def root(self, arg: Term) -> Term:
         return tree.Sqrt(_formula(arg))

@@ -88,6 +88,8 @@ def _lower_exponent(context: Context, power: Term, exponent: RationalFunction) -
 
 def _split_exponent(context: Context, power: Term, head: Term, tail: Term) -> Theorem | None:
     split = context.apply("power_add", 1, x=power.children[0], a=head, b=tail)
+    if not split:
+        context.undecided.append(Rel("=", power.children[0], ZERO))
     return split and _via(context, power, split)
 
 
