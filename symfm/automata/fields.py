@@ -109,6 +109,14 @@ def require_distinct(names: Iterable[str]) -> None:
         seen.add(name)
 
 
+def named_chances(text: str) -> dict[str, str]:
+    """A law typed as `a=1/4,b=3/4`."""
+    pairs = [entry.rpartition("=") for entry in text.split(",")]
+    if len({name.strip() for name, *_ in pairs} - {""}) < len(pairs):
+        raise InputError("write each symbol once with its chance, as in a=1/4,b=3/4")
+    return {name: chance for name, _, chance in pairs}
+
+
 def read_formula(raw: Any) -> Term:
     """A chance as a file or a program gives it."""
     if isinstance(raw, str | Decimal):

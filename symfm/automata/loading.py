@@ -15,6 +15,7 @@ from symfm.automata.fields import (
     at,
     keyed,
     listed,
+    named_chances,
     read_facts,
     read_formula,
     shown,
@@ -110,12 +111,9 @@ def _given_law(raw: object, symbols: list[str], inputs: list[str]) -> object:
     """A law by name, `a=1/4,b=3/4`, or in the file's order; one number is the chance of heads."""
     if isinstance(raw, Mapping):
         return raw
-    entries = raw.split(",") if isinstance(raw, str) else listed(raw)
     if isinstance(raw, str) and "=" in raw:
-        pairs = [entry.rpartition("=") for entry in entries]
-        if len({name.strip() for name, *_ in pairs} - {""}) < len(pairs):
-            raise InputError("write each symbol once with its chance, as in a=1/4,b=3/4")
-        return {name: chance for name, _, chance in pairs}
+        return named_chances(raw)
+    entries = raw.split(",") if isinstance(raw, str) else listed(raw)
     if set(symbols or inputs) <= {"H", "T"} and not (symbols and len(entries) > 1):
         symbols = ["H", "T"]
     if len(entries) == 1 and len(symbols) == 2:

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 
 from symfm.automata.constants import Number, read_number
+from symfm.automata.fields import named_chances, read_name, require_distinct
 from symfm.errors import InputError
 from symfm.terms.tree import ONE, ZERO, Call, Sqrt, Term, number
 
@@ -58,11 +59,15 @@ _FAMILIES = {
 
 @dataclass(frozen=True)
 class Table:
-    """A law on a finite alphabet, as the chance of each symbol."""
+    """A law on a finite alphabet, as the chance of each symbol. The symbols need not be named."""
 
     chances: tuple[Fraction, ...]
+    symbols: tuple[str, ...] = ()
 
     def __str__(self) -> str:
+        if self.symbols:
+            pairs = zip(self.symbols, self.chances, strict=True)
+            return ",".join(f"{symbol}={number(chance)}" for symbol, chance in pairs)
         shown = self.chances[:1] if len(self.chances) == 2 else self.chances
         return ",".join(str(number(chance)) for chance in shown)
 
@@ -138,7 +143,7 @@ class Named:
 
 
 Law = Table | Named
-LawSource = Law | Number | Iterable[Number]
+LawSource = Law | Number | Iterable[Number] | Mapping[str, Number]
 
 
 def binomial_chances(trials: Fraction, p: Fraction) -> tuple[Fraction, ...]:
@@ -147,9 +152,16 @@ def binomial_chances(trials: Fraction, p: Fraction) -> tuple[Fraction, ...]:
 
 
 def read_law(source: LawSource) -> Law:
-    """A law from its text, from a coin's chance of heads, or from a list of chances."""
+    """A law from its text, from a coin's chance of heads, or from a list or table of chances."""
     if isinstance(source, Table | Named):
         return source
+    if isinstance(source, str) and "=" in source and not re.match(r"\s*\w+\s*\(", source):
+        source = named_chances(source)
+    if isinstance(source, Mapping):
+        require_distinct(symbols := tuple(map(read_name, source)))
+        # The 0 keeps a single entry from being read as a coin's chance of heads.
+        chances = _table([*source.values(), *[0] * (len(source) == 1)]).chances
+        return Table(chances[: len(symbols)], symbols)
     if not isinstance(source, str):
         return _table(list(source) if isinstance(source, Iterable) else [source])
     text = source.strip()

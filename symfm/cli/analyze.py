@@ -52,7 +52,8 @@ Limit = Annotated[
 ]
 Order = Annotated[int, _option("--order", "K", "With --limit, give series up to this power.")]
 H0 = Annotated[
-    str | None, _option("--h0", "LAW", "The law under H0: 3/4 (heads), or a=1/2,b=1/3,c=1/6.")
+    str | None,
+    _option("--h0", "LAW", "The law under H0: 3/4 (chance of heads), 1/2,1/3,1/6, or a=1/4,b=3/4."),
 ]
 H1 = Annotated[str | None, _option("--h1", "LAW", "The law under H1.")]
 Prior = Annotated[str | None, _option("--prior", "PI0", "The chance of H0.")]

@@ -7,7 +7,7 @@ import typer
 from symfm.cli import options, terminal
 from symfm.cli.outputs import Outputs
 
-_LAW = "3/4 (chance of heads), 1/2,1/3,1/6, or a family such as normal(1,1)"
+_LAW = "3/4 (chance of heads), 1/2,1/3,1/6, a=1/4,b=3/4, or a family such as normal(1,1)"
 
 H0 = Annotated[str, typer.Option("--h0", metavar="LAW", help=f"The law under H0: {_LAW}.")]
 H1 = Annotated[str, typer.Option("--h1", metavar="LAW", help="The law under H1.")]

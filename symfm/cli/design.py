@@ -81,7 +81,7 @@ def command(
     Examples:
       symfm design --h0 3/4 --h1 1/4 --states 5 --epsilon 0.001 -o counter.toml
       symfm design --h0 3/4 --h1 1/4 --states 7 --samples 2^22
-      symfm design --h0 1/2,1/3,1/6 --h1 1/6,1/3,1/2 --prior 0.7 --states 4 --samples 1000
+      symfm design --h0 ok=.7,slow=.2,bad=.1 --h1 ok=.3,slow=.3,bad=.4 --states 4 --samples 99
       symfm design --h0 0.9 --h1 0.7 --states 5 --deterministic
       symfm design --h0 3/4 --h1 1/4 --states 2..5 --samples 16..4096 -o sweep.png
     """

@@ -90,3 +90,24 @@ def test_laws_on_the_line_have_no_alphabet():
 @given(st.fractions(-5, 5, max_denominator=10**6))
 def test_a_float_means_the_simplest_fraction(value):
     assert simplest_fraction(float(value)) == value
+
+
+def test_symbols_may_be_named_in_any_order():
+    typed = Problem.of("ok=0.7, slow=0.3", "fail=1/2,ok=1/4,slow=1/4")
+    assert typed == Problem.of({"ok": 0.7, "slow": 0.3}, {"slow": 0.25, "ok": 0.25, "fail": 0.5})
+    assert typed == Problem.of(**typed.to_json())
+    named, listed = typed.alphabet(), Problem.of("0.7,0.3,0", "1/4,1/4,1/2").alphabet()
+    assert (named.symbols, named.h0, named.h1) == (("ok", "slow", "fail"), listed.h0, listed.h1)
+
+
+@pytest.mark.parametrize(
+    ("h0", "h1", "message"),
+    [
+        ("a=1/2", "a=1/4", "sum to 1/2"),
+        ("a=1/2,a=1/2", "a=1", "each symbol once"),
+        ("a=1/2,b=1/2", "1/4", "both laws or in neither"),
+    ],
+)
+def test_named_laws_are_never_guessed_at(h0, h1, message):
+    with pytest.raises(InputError, match=message):
+        Problem.of(h0, h1)
