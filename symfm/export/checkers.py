@@ -16,12 +16,13 @@ from pathlib import Path
 from symfm.errors import Undecided
 
 MAX_LEAN_SECONDS = 900
-MAX_QUERY_SECONDS = 2
+# With the hints cvc5 only has to multiply out, while z3 either answers at once or searches long.
+MAX_QUERY_SECONDS = {"z3": 2, "cvc5": 20}
 LEAN_AXIOMS = frozenset({"propext", "Classical.choice", "Quot.sound"})
 """Lean's own logic. A proof that failed rests on `sorryAx` as well."""
 
 _STARTING_SECONDS = 20
-_OVERRUN_SECONDS = 2
+_OVERRUN_SECONDS = 1
 
 
 @dataclass(frozen=True)
@@ -43,13 +44,14 @@ def find_z3() -> Checker:
     # The package puts the program beside Python, which need not be on the path.
     folders = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
     program = shutil.which("z3", path=folders)
-    command = program or "z3", "-in", f"-t:{MAX_QUERY_SECONDS * 1000}"
+    command = program or "z3", "-in", f"-t:{MAX_QUERY_SECONDS['z3'] * 1000}"
     return Checker("z3", _version(program), "pip install z3-solver", command)
 
 
 def find_cvc5() -> Checker:
     found = next(iter(importlib.metadata.distributions(name="cvc5")), None)
-    command = sys.executable, "-P", "-m", "symfm.export.cvc5_shell", f"{MAX_QUERY_SECONDS * 1000}"
+    limit = str(MAX_QUERY_SECONDS["cvc5"] * 1000)
+    command = sys.executable, "-P", "-m", "symfm.export.cvc5_shell", limit
     return Checker("cvc5", found.version if found else None, "pip install cvc5", command)
 
 
@@ -124,9 +126,10 @@ def _answers(solver: Checker, queries: Sequence[str]) -> Iterator[str]:
         )
     with child:
         try:
-            for at in range(len(queries)):
-                grace = _OVERRUN_SECONDS if at else _STARTING_SECONDS
-                answer = _next_answer(child, MAX_QUERY_SECONDS + grace)
+            # The first label says that the solver has started.
+            _line(child, _STARTING_SECONDS)
+            for _ in queries:
+                answer = _answer(child, MAX_QUERY_SECONDS[solver.name] + _OVERRUN_SECONDS)
                 yield answer or "unknown"
                 if not answer:
                     return
@@ -134,16 +137,21 @@ def _answers(solver: Checker, queries: Sequence[str]) -> Iterator[str]:
             child.kill()
 
 
-def _next_answer(child: subprocess.Popen[bytes], seconds: float) -> str | None:
+def _answer(child: subprocess.Popen[bytes], seconds: float) -> str | None:
+    failed = False
+    while line := _line(child, seconds):
+        failed |= line.startswith(b"(error")
+        if answer := re.match(rb"(unsat|sat|unknown)(\s*$| \()", line):
+            return "error" if failed else answer[1].decode()
+    return "error" if failed else None
+
+
+def _line(child: subprocess.Popen[bytes], seconds: float) -> bytes:
+    """Empty if the child has ended, or is ended for being late."""
     alarm = threading.Timer(seconds, child.kill)
     alarm.daemon = True
     alarm.start()
     try:
-        failed = False
-        for line in child.stdout or ():
-            failed |= line.startswith(b"(error")
-            if answer := re.match(rb"(unsat|sat|unknown)(\s*$| \()", line):
-                return "error" if failed else answer[1].decode()
-        return None
+        return child.stdout.readline() if child.stdout else b""
     finally:
         alarm.cancel()

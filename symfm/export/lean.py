@@ -5,11 +5,11 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 from symfm.export.lean_certificates import Certificates
-from symfm.export.lean_data import postorder
 from symfm.export.lean_roots import Radicands
 from symfm.export.lean_statements import Statement
 from symfm.export.lean_text import Names, comment, lean_document, word
 from symfm.export.lean_witness import Witnesses
+from symfm.export.traversal import postorder
 from symfm.proof.record import Derivation, Prose, Step, with_dependencies
 from symfm.terms.pretty import pretty
 from symfm.terms.tree import FALSE

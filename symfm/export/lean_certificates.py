@@ -4,9 +4,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import reduce
 
-from symfm.export.lean_data import Data, Node, Writer, postorder
+from symfm.export.lean_data import Data, Node, Writer
 from symfm.export.lean_rules import Rules
 from symfm.export.lean_text import COMPUTED, Declarations, functions, laid_out, symbols
+from symfm.export.traversal import postorder
 from symfm.kernel import Theorem
 from symfm.terms.tree import ZERO, And, Call, ForAll, Implies, Rel, Sqrt, Sym, Term
 from symfm.terms.walk import canonical, free_symbols, substitute
@@ -157,7 +158,7 @@ class Certificates:
         return [*head, ":= certify", data.listed(rules.atoms), proofs[theorem], f"({COMPUTED})"]
 
     def _law(self, theorem: Theorem, fact: Fact) -> str:
-        """The prelude states a law about its functions, real symbols and integers, in that order."""
+        """In Lean a law takes its functions, real symbols and integers, in that order."""
         number, args = self.data.number, []
         for function in functions([fact.claim]):
             indices = "ij"[: function[1]]

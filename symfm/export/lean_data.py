@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import reduce
-from typing import TypeAlias, TypeVar
+from typing import TypeAlias
 
 from symfm.export.lean_text import Function, laid_out
+from symfm.export.traversal import postorder
 from symfm.terms.plain import digits
 from symfm.terms.tree import (
     BUILTINS,
@@ -39,7 +40,6 @@ _HEADS = {Add: "add", Mul: "mul", Div: "div", Pow: "pow", Neg: "neg", Sqrt: "sqr
 _INDEX_HEADS = {Add: "Index.plus", Mul: "Index.times", Neg: "Index.minus"}
 LIST, PAIR = "[]", "()"
 
-T = TypeVar("T")
 Scope: TypeAlias = tuple[Sym, ...]
 """The bound indices, innermost first."""
 
@@ -192,15 +192,3 @@ class _Written:
 
 def _postorder(roots: Sequence[Node], seen: set[Node]) -> Iterator[Node]:
     return postorder(roots, lambda node: [x for x in node.args if isinstance(x, Node)], seen)
-
-
-def postorder(roots: Sequence[T], parts: Callable[[T], Sequence[T]], seen: set[T]) -> Iterator[T]:
-    """Everything not yet `seen`, each after its parts. A long proof is too deep for recursion."""
-    stack = [(root, False) for root in reversed(roots)]
-    while stack:
-        item, opened = stack.pop()
-        if opened:
-            yield item
-        elif item not in seen:
-            seen.add(item)
-            stack += [(item, True), *((part, False) for part in reversed(parts(item)))]

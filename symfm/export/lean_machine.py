@@ -95,7 +95,8 @@ def _long_run(result: ChainAnalysis, tag: str) -> Iterator[str]:
             yield _theorem(
                 "The long-run law gives that class the chance of ending there from the start.",
                 f"absorbed{tag}_{at + 1}",
-                f"IsAbsorption {about} {roots} {root} {name} ∧ mean μ{tag} {name} = mean start {name}",
+                f"IsAbsorption {about} {roots} {root} {name} ∧ "
+                f"mean μ{tag} {name} = mean start {name}",
             )
 
 
@@ -108,9 +109,10 @@ def _errors(result: Analysis) -> Iterator[str]:
         yield _definition(
             f"The states that decide {name}.", f"decide{name} : List Nat", f"{states}"
         )
-    yield (
-        f"{comment('The chance of error when the state has these laws under H0 and H1.')}\n"
-        "def error (q0 q1 : List Rat) : Rat := prior * mass q0 decideH1 + (1 - prior) * mass q1 decideH0"
+    yield _definition(
+        "The chance of error when the state has these laws under H0 and H1.",
+        "error (q0 q1 : List Rat) : Rat",
+        "prior * mass q0 decideH1 + (1 - prior) * mass q1 decideH0",
     )
     yield _theorem("Each state decides one way.", "decides", "∀ i < m, i ∈ decideH0 ↔ i ∉ decideH1")
     yield _theorem("α, in the long run.", "alpha", f"mass μ0 decideH1 = {_number(result.alpha)}")

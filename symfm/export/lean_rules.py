@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from functools import reduce
 
-from symfm.export.lean_data import PAIR, Data, Node, postorder
+from symfm.export.lean_data import PAIR, Data, Node
+from symfm.export.traversal import postorder
 from symfm.kernel import Certificate, Product, Theorem
 from symfm.terms.tree import ForAll, Or, Sym, Term, disjunction
 from symfm.terms.walk import Lambda, atoms, canonical, free_symbols, substitute

@@ -26,10 +26,8 @@ class Statement:
     def __init__(
         self, fact: Fact, labels: Mapping[Term, str], is_real: Callable[[Sqrt], bool]
     ) -> None:
-        self.fact, self.names = fact, Names()
-        self.claims = [*fact.premises, fact.claim]
-        for thing in *symbols(self.claims), *functions(self.claims):
-            Printer("K", self.names).name(thing)
+        self.fact, self.claims = fact, [*fact.premises, fact.claim]
+        self.names = Names(self.claims)
         found = roots(self.claims)
         self.analytic = fact.analytic or any(map(is_analytic, self.claims))
         self.roots = self.names.roots(found)

@@ -50,9 +50,14 @@ _IMPLIES, _OR, _AND, _RELATION, _SUM, _PRODUCT, _SIGN, _POWER, _CALL, _ATOM = ra
 class Names:
     """Gives each thing an identifier of its own, which hides nothing that the file uses."""
 
-    def __init__(self) -> None:
+    def __init__(self, claims: Sequence[Term] = ()) -> None:
+        """The claims' own symbols and functions have first choice."""
         self._given: dict[Hashable, str] = {}
         self._taken = set(_RESERVED)
+        for symbol in symbols(claims):
+            self.variable(symbol, symbol.name)
+        for function in functions(claims):
+            self.variable(function, function[0])
 
     def of(self, thing: Hashable, wanted: str) -> str:
         if thing not in self._given:

@@ -33,9 +33,7 @@ class Witness:
     roots: dict[Term, None] = field(default_factory=dict)
 
     def theorem(self) -> str:
-        names, claims = Names(), list(self.claims)
-        for thing in *symbols(claims), *functions(claims):
-            Printer("Rat", names).name(thing)
+        names = Names(claims := list(self.claims))
         printer = Printer("Rat", names, names.roots(self.roots))
         values, free = point(self.example), symbols(claims)
         scalars = [

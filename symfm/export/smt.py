@@ -1,23 +1,20 @@
 """Each quantifier-free step as an SMT-LIB query about real numbers, which should be unsat."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from symfm.export.lean_data import postorder
 from symfm.export.lean_text import word
+from symfm.export.smt_hints import FRACTION, TRUTHS, Hints, definition
+from symfm.export.smt_terms import Script, one_line
+from symfm.export.traversal import postorder
 from symfm.kernel import Theorem
 from symfm.proof.record import Derivation, Step, with_dependencies
-from symfm.terms.plain import digits
 from symfm.terms.tree import (
     ZERO,
-    Add,
-    And,
     Div,
     ForAll,
     Implies,
     Mul,
-    Neg,
-    Num,
     Or,
     Pow,
     Rel,
@@ -25,15 +22,16 @@ from symfm.terms.tree import (
     Term,
     conjunction,
 )
-from symfm.terms.walk import atoms, canonical, free_symbols, is_atom, literal, subterms
+from symfm.terms.walk import atoms, free_symbols, is_atom, subterms
 
 _HEADER = """\
-; The quantifier-free steps of symfm's derivations. Each query asserts what a step was given,
-; denies its claim and its nonzero conditions, and should be unsat. What is given is not checked
-; by that query. Powers with symbolic exponents, roots, sums and function values are unknowns.
-; Run it with `z3 -t:5000 FILE` or `cvc5 --tlimit-per=5000 FILE`.
+; The quantifier-free steps of symfm's derivations. Every query should be unsat.
+; Run them with `z3 -t:2000 FILE` or `cvc5 --tlimit-per=20000 FILE`.
+;
+; A step's query asserts what the step was given, and denies its claim and nonzero conditions.
+; It does not check what is given. Powers with symbolic exponents, roots, sums and the values of
+; functions are unknowns. Its hints are instances of the truths that the first queries check.
 """
-_HEADS = {Add: "+", Mul: "*", Div: "/", Neg: "-", And: "and", Or: "or", Implies: "=>"}
 _PROPOSITIONAL = {
     "arithmetic",
     "modus_ponens",
@@ -49,7 +47,8 @@ _BUILT_IN = {"reflexive", "total", "equal_or_not", "distinct", "antisymmetry"}
 
 @dataclass(frozen=True)
 class Query:
-    step: Step
+    step: Step | None
+    """None for one of the truths that hints are instances of."""
     label: str
     text: str
 
@@ -60,7 +59,7 @@ def smt_file(derivations: Sequence[Derivation]) -> str:
 
 def smt_queries(derivations: Sequence[Derivation]) -> list[Query]:
     """A step about every index counts as a step about one that is arbitrary."""
-    found: list[Query] = []
+    found = [Query(None, f"truth {name}", _truth(name)) for name in TRUTHS]
     earlier: dict[Theorem, str] = {}
     for derivation in with_dependencies(derivations):
         for step in derivation.steps:
@@ -78,8 +77,10 @@ def _query(label: str, goal: Theorem, earlier: Mapping[Theorem, str]) -> str:
     def opened(theorem: Theorem) -> Sequence[Theorem]:
         return theorem.premises if theorem not in earlier and _is_elementary(theorem) else ()
 
-    script, given = _Script(), {}
+    script = Script()
+    given: dict[Term, str] = {}
     nonzero: dict[Term, None] = {}
+    computed: list[Theorem] = []
     for theorem in postorder([goal], opened, set()):
         local = sorted(theorem.hypotheses - goal.hypotheses, key=str)
         if theorem in earlier or not _is_elementary(theorem):
@@ -87,24 +88,53 @@ def _query(label: str, goal: Theorem, earlier: Mapping[Theorem, str]) -> str:
                 claim = Implies(conjunction(local), theorem.claim) if local else theorem.claim
                 given.setdefault(claim, source)
         elif theorem.rule == "arithmetic":
+            computed.append(theorem)
             facts = (x for x in theorem.details[0].nonzero if x.hypotheses <= goal.hypotheses)
             nonzero |= {Rel("!=", fact.claim.children[0], ZERO): None for fact in facts}
-    for hypothesis in sorted(goal.hypotheses, key=str):
-        if not _is_quantified(hypothesis):
-            given.setdefault(hypothesis, "hypothesis")
     asserted = [f"(assert {script.of(claim)}) ; {source}" for claim, source in given.items()]
     denied = script.of(conjunction([goal.claim, *nonzero]))
-    lines = [
-        f"; {_one_line(goal.claim)}",
-        f'(echo "{label}")',
-        "(set-logic QF_NRA)",
-        *script.declarations(),
-        *asserted,
-        f"(assert (not {denied}))",
-        "(check-sat)",
-        "(reset)",
+    hints = [
+        Hints(each.claim, each.details[0], script) for each in computed if not _is_linear(each)
     ]
-    return "\n".join(lines) + "\n"
+    instances = dict.fromkeys(instance for each in hints for instance in each.instances)
+    truths = dict.fromkeys(truth for truth, _ in instances)
+    lines = [*script.declarations(), *asserted, f"(assert (not {denied}))"]
+    if instances:
+        lines += ["; Hints", FRACTION, *map(definition, truths), *script.definitions]
+        lines += [f"(assert ({truth} {args}))" for truth, args in instances]
+    return f"; {one_line(goal.claim)}\n{_labelled(label, lines)}"
+
+
+def _truth(name: str) -> str:
+    variables = TRUTHS[name][0]
+    constants = (f"(declare-const {variable} Real)" for variable in variables.split())
+    denial = f"(assert (not ({name} {variables})))"
+    return _labelled(f"truth {name}", [FRACTION, definition(name), *constants, denial])
+
+
+def _labelled(label: str, lines: Sequence[str]) -> str:
+    return "\n".join(
+        [f'(echo "{label}")', "(set-logic QF_NRA)", *lines, "(check-sat)", "(reset)\n"]
+    )
+
+
+def _is_linear(theorem: Theorem) -> bool:
+    """Whether the certificate only adds up linear facts."""
+
+    def degree(term: Term) -> int:
+        if is_atom(term) and not isinstance(term, Rel | Or):
+            return 1
+        parts = [degree(child) for child in term.children]
+        if isinstance(term, Pow | Div) and parts[isinstance(term, Div)]:
+            return 2
+        return sum(parts) if isinstance(term, Mul) else max(parts, default=0)
+
+    certificate = theorem.details[0]
+    return (
+        all(degree(each.claim) <= 1 for each in (theorem, *certificate.facts))
+        and all(len(x.facts) <= 1 and not x.over for x in certificate.products)
+        and not any(atoms(multiple.multiplier) for multiple in certificate.multiples)
+    )
 
 
 def _is_quantified(claim: Term) -> bool:
@@ -137,42 +167,3 @@ def _source(theorem: Theorem, earlier: Mapping[Theorem, str]) -> str | None:
     if origin.rule == "assume":
         return "hypothesis" if origin is theorem else "from a hypothesis"
     return f"by the rule {theorem.rule}"
-
-
-def _one_line(term: Term) -> str:
-    return " ".join(str(term).split())
-
-
-class _Script:
-    """Writes terms, with a constant for each unknown and for each claim about all indices."""
-
-    def __init__(self) -> None:
-        self._constants: dict[Term, tuple[str, Term]] = {}
-
-    def declarations(self) -> Iterator[str]:
-        for name, term in self._constants.values():
-            sort = "Bool" if isinstance(term, ForAll) else "Real"
-            meaning = "" if isinstance(term, Sym) else f" ; {_one_line(term)}"
-            yield f"(declare-const {name} {sort}){meaning}"
-
-    def of(self, term: Term) -> str:
-        match term:
-            case Num(value):
-                return f"{digits(value)}.0"
-            case Rel(op, left, right):
-                return f"({'distinct' if op == '!=' else op} {self.of(left)} {self.of(right)})"
-            case And(()) | Or(()):
-                return "true" if isinstance(term, And) else "false"
-            case And((only,)) | Or((only,)):
-                return self.of(only)
-            case Pow(base, exponent) if (power := literal(exponent)) is not None:
-                factors = [self.of(base)] * abs(power) or ["1.0"]
-                size = f"(* {' '.join(factors)})" if len(factors) > 1 else factors[0]
-                return f"(/ 1.0 {size})" if power < 0 else size
-            case Add((first, Neg(second))):
-                return f"(- {self.of(first)} {self.of(second)})"
-        if isinstance(term, And | Or | Implies) or not is_atom(term):
-            return f"({_HEADS[type(term)]} {' '.join(map(self.of, term.children))})"
-        # The number keeps a name apart from the others, and from the solvers' own.
-        name = f"{word(term.name) if isinstance(term, Sym) else 'u'}!{len(self._constants)}"
-        return self._constants.setdefault(canonical(term), (name, term))[0]

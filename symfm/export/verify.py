@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from symfm.export.checkers import Checker, find_cvc5, find_lean, find_z3, run_lean, run_solver
 from symfm.export.lean import lean_export
-from symfm.export.smt import smt_queries
+from symfm.export.smt import Query, smt_queries
 from symfm.proof.record import Derivation, Status, Step, with_dependencies
 
 Answers = Mapping[Step, bool | None]
@@ -108,37 +108,41 @@ class Verification:
 
 
 def verify(
-    derivations: Sequence[Derivation], report: Callable[[str], None] | None = None
+    derivations: Sequence[Derivation], report: Callable[[str], None] = lambda _: None
 ) -> Verification:
     """No checker is said to accept a step that rests on an assumed one."""
     everything = with_dependencies(derivations)
     lean, *solvers = checkers = find_lean(), find_z3(), find_cvc5()
-    answers: dict[str, Answers] = {}
-    complaints: list[str] = []
-    tell = report or (lambda _: None)
-    if lean.version:
-        tell("Lean")
-        export = lean_export(everything)
-        names = dict.fromkeys([*export.theorems.values(), *export.witnesses])
-        run = run_lean(lean, export.text, names)
-        answers[lean.name] = {step: run.accepts(name) for step, name in export.theorems.items()}
-        complaints += [f"Lean: {error}" for error in run.errors]
-        if not run.errors and not all(map(run.accepts, names)):
-            complaints.append("Lean stopped before it had accepted every theorem")
+    found = {lean.name: _by_lean(lean, everything, report)} if lean.version else {}
     queries = smt_queries(everything)
-    for solver in (each for each in solvers if each.version):
-        said = run_solver(
-            solver,
-            [query.text for query in queries],
-            lambda done, name=solver.name: tell(f"{name}, {done} of {len(queries)}"),
-        )
-        pairs = list(zip(queries, said, strict=True))
-        answers[solver.name] = {x.step: None if y == "unknown" else y == "unsat" for x, y in pairs}
-        complaints += [
-            f"{solver.name}: {y} at {x.label}" for x, y in pairs if y in ("sat", "error")
-        ]
-    earned = {
-        name: {step: None if step.theorem.trusts and ok else ok for step, ok in found.items()}
-        for name, found in answers.items()
+    found |= {each.name: _by_solver(each, queries, report) for each in solvers if each.version}
+    answers = {
+        name: {step: None if step.theorem.trusts and ok else ok for step, ok in said.items()}
+        for name, (said, _) in found.items()
     }
-    return Verification(tuple(everything), checkers, earned, tuple(complaints))
+    complaints = tuple(f"{name}: {text}" for name, (_, texts) in found.items() for text in texts)
+    return Verification(tuple(everything), checkers, answers, complaints)
+
+
+def _by_lean(
+    lean: Checker, derivations: Sequence[Derivation], report: Callable[[str], None]
+) -> tuple[Answers, list[str]]:
+    report(lean.name)
+    export = lean_export(derivations)
+    names = dict.fromkeys([*export.theorems.values(), *export.witnesses])
+    run = run_lean(lean, export.text, names)
+    stopped = [] if all(map(run.accepts, names)) else ["it did not accept every theorem"]
+    return {
+        step: run.accepts(name) for step, name in export.theorems.items()
+    }, run.errors or stopped
+
+
+def _by_solver(
+    solver: Checker, queries: Sequence[Query], report: Callable[[str], None]
+) -> tuple[Answers, list[str]]:
+    def tick(done: int) -> None:
+        report(f"{solver.name}, {done} of {len(queries)}")
+
+    said = list(zip(queries, run_solver(solver, [x.text for x in queries], tick), strict=True))
+    answers = {x.step: None if word == "unknown" else word == "unsat" for x, word in said if x.step}
+    return answers, [f"{word} at {x.label}" for x, word in said if word in ("sat", "error")]

@@ -65,7 +65,7 @@ def own(d):
     )
     d.show("pi0*gamma^((m - 1)/2) > pi0", by=root, name="half")
     with d.case("K > lambda", "lambda > Int", "forall fun in 1..m: at(fun) = K*fun"):
-        d.show("at(1) = K and K > Int", name="sum")
+        d.show("(forall fun in 1..m: at(fun) = fun*K) and K > Int", name="sum")
     with d.case("gamma < 0", contrary=True):
         absurd = d.show("false")
     d.show("gamma >= 0", by=absurd, name="sign")

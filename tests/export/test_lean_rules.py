@@ -6,8 +6,6 @@ import sys
 from fractions import Fraction
 from random import Random
 
-import pytest
-
 from symfm import kernel
 from symfm.export.checkers import find_lean, run_lean
 from symfm.export.lean_certificates import Certificates
