@@ -4,8 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from symfm import InputError, Problem, load, prove
+from symfm import InputError, Problem, catalogue, load, prove
 from symfm.cli import options
+from symfm.proof.results import evaluate_results
 
 # One constant for each row of the table, in its order.
 CONSTANTS = """
@@ -15,6 +16,7 @@ algebra.field.MAX_DEGREE algebra.field.MAX_TERMS algebra.field.MAX_TERM_PAIRS
 automata.files.MAX_BYTES automata.dot_file.MAX_CHARACTERS automata.fields.MAX_STATES
 automata.parameters.MAX_PARAMETERS automata.fields.MAX_NAME_LENGTH
 claims.MAX_SECONDS proof.z3_child.MAX_MEGABYTES proof.page.MAX_STEP_SECONDS
+proof.results.MAX_INTEGER
 automata.chain_analysis.MAX_SAMPLES markov.finite_time.MAX_SYMBOLIC_STEPS algebra.series.MAX_ORDER
 automata.chain_analysis.MAX_SYMBOLIC_ORDER export.lean_machine.MAX_STATES
 algebra.linear.MAX_CORE algebra.linear.MAX_POLYNOMIAL_UPDATES algebra.elimination.MAX_TERM_PAIRS
@@ -72,6 +74,16 @@ def test_a_huge_number_is_refused_wherever_it_stands(formula):
 def test_a_huge_expansion_is_refused(formula):
     with pytest.raises(InputError, match="limit"):
         load([[formula, f"1 - ({formula})"], [1, 0]])
+
+
+def test_a_result_is_not_written_out_for_a_huge_m():
+    with pytest.raises(InputError, match="m is past the limit"):
+        evaluate_results(catalogue.load("counter"), options.settings(["m=10^5"]))
+
+
+def test_numbers_of_over_4300_digits_pass_through_the_prover():
+    assert prove("x^2 + 3^10000 > 3^10000 - 1/7^9000")
+    assert prove("x > 1/3^10000", ["3^10000*x > y", "7^9000*y > 7^9000 + 1"])
 
 
 def test_a_proof_stops_in_the_middle_of_an_evaluation():

@@ -37,6 +37,8 @@ def read_file(path: Path, has_laws: bool = False) -> Any:
     except InputError:
         raise
     except ValueError as error:
+        if "set_int_max_str_digits" in str(error):
+            raise InputError("a whole number is too long to read: put it in quotes") from None
         raise InputError(f"not valid {ending[1:].upper()}: {error}{_advice(text, error)}") from None
     except RecursionError:
         raise InputError("the brackets are nested too deeply") from None

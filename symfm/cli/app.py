@@ -80,6 +80,12 @@ def main(arguments: list[str] | None = None) -> None:
         if isinstance(error, BrokenPipeError):
             sys.exit(141)
         _fail(f"{error.filename or 'the output'}: {error.strerror or error}", 2)
+    except Exception:
+        if not is_program:
+            raise
+        # Python's own status for this is 1, which here would mean refuted.
+        import_module("traceback").print_exc()
+        sys.exit(70)
 
 
 def _guard(as_json: bool) -> None:

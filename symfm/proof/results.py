@@ -19,9 +19,12 @@ from symfm.terms.walk import (
     free_symbols,
     is_atom,
     is_integer,
+    literal,
     substitute,
     subterms,
 )
+
+MAX_INTEGER = 10_000
 
 
 def evaluate_results(
@@ -62,6 +65,10 @@ def _checked(derivation: Derivation, name: str, value: Term) -> Term:
         value = substitute(value, {each: Sym(each.name, True) for each in free_symbols(value)})
         if not is_integer(value):
             raise InputError(f"{name} must be an integer, not {value}")
+        if abs(literal(value) or 0) > MAX_INTEGER:
+            raise InputError(
+                f"{name} is past the limit of {MAX_INTEGER:,} here; symfm bound takes more states"
+            )
     return value
 
 

@@ -32,10 +32,12 @@ def test_dot_keys_take_any_case_and_a_port_is_no_state(tmp_path):
     ("name", "text", "cause"),
     [
         ("m.dot", GRAPH.format('node [label="H0"]; a; node [label="H1"]; b;'), "own label"),
+        ("m.toml", "states = " + "9" * 5000, "too long to read"),
         ("m.toml", "states =\xa02", "no-break spaces"),
         ("m.json", '```json\n{"states": 2}\n```', "lines of ```"),
         ("m.json", '{"states": 2,\n}', "no comma after the last"),
     ],
+    ids=lambda value: value[:20],
 )
 def test_the_cause_is_named(tmp_path, name, text, cause):
     with pytest.raises(InputError, match=cause):

@@ -46,6 +46,12 @@ def test_running_out_of_memory_is_a_message(work):
     assert run.returncode == 3
 
 
+def test_a_fault_is_not_taken_for_a_refutation():
+    with start("1 / 0") as run:
+        assert "ZeroDivisionError" in run.communicate(timeout=60)[1]
+    assert run.returncode == 70
+
+
 @pytest.mark.parametrize(
     ("work", "stop", "status"),
     [

@@ -4,9 +4,12 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from fractions import Fraction
 from functools import cache
 from typing import Any
+
+from symfm.terms.plain import digits
 
 # z3's deterministic measure of work, so that an answer never depends on the machine's speed.
 _WORK = 3_000_000
@@ -37,15 +40,15 @@ def cancel(columns: Sequence[Column]) -> dict[int, Fraction] | None:
         terms = (f"(* {_number(entry)} w{at})" for at, entry in row.items())
         script.append(f"(assert (= (+ {' '.join(terms)} 0.0) 0.0))")
     script.append(f"(assert (>= (+ {' '.join(counted)} 0.0) 1.0))")
-    run = _solver()
+    run, question = _solver(), f"(push){''.join(script)}(check-sat)"
     try:
-        if run(f"(push){''.join(script)}(check-sat)").strip() != "sat":
+        if run(question).strip() != "sat":
             return None
         model = run(f"(get-value ({' '.join(f'w{at}' for at in live)}))")
     finally:
         run("(pop)")
     weights = {
-        int(at): Fraction(int(top), int(bottom or 1)) * (-1 if minus else 1)
+        int(at): Fraction(_whole(top), _whole(bottom or "1")) * (-1 if minus else 1)
         for at, minus, top, bottom in _WEIGHT.findall(model)
     }
     return {at: weight for at, weight in weights.items() if weight}
@@ -70,8 +73,16 @@ def _live_rows(columns: Sequence[Column]) -> list[dict[int, Rational]]:
 
 
 def _number(value: Rational) -> str:
-    size = f"(/ {abs(value.numerator)}.0 {value.denominator}.0)"
+    size = f"(/ {_text(abs(value.numerator))}.0 {_text(value.denominator)}.0)"
     return f"(- {size})" if value < 0 else size
+
+
+def _text(whole: int) -> str:
+    return str(whole) if whole.bit_length() < 2_000 else digits(whole)
+
+
+def _whole(text: str) -> int:
+    return int(Decimal(text))  # `int` alone refuses more than 4,300 digits.
 
 
 @cache
