@@ -2,6 +2,8 @@
 
 from symfm import Page, derivation
 
+from ._facts import first_step
+
 UP = ["1/2", 1, 0]
 DOWN = [0, 1, "1/2"]
 
@@ -225,7 +227,7 @@ def counter(d: Page) -> None:
             "At $delta = 0$ both ends absorb. On $2*h + 1$ states let $w(i)$ be the chance of"
             " ending in state 1 from state $i$."
         )
-        d.cite("first-step-equations", "Absorption chances satisfy the first-step equations.")
+        first_step(d)
         walls = d.assume("w(1) = 1 and w(2*h + 1) = 0")
         steps = d.assume("forall i in 2..2*h: (p + q)*w(i) = p*w(i + 1) + q*w(i - 1)")
         drops = d.show(
