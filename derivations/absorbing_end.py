@@ -12,7 +12,7 @@ def absorbing_end(d: Page) -> None:
     of samples. The error then tends to a limit $L$ that can lie below $P_star$. The thesis's bound
     is not contradicted, as it fixes the machine before time runs."""
     d.integers("m", "N", "t", "i", "j")
-    d.functions("s", "s0", "s1", "g", "a", "b")
+    d.functions("s", "s0", "s1", "g", "a", "b", "F", "G")
     d.parameters("p", "m")
     d.symbol("m", "the number of states")
     d.symbol("N", "the number of samples")
@@ -24,7 +24,8 @@ def absorbing_end(d: Page) -> None:
     d.example({"s(t, i)": "(2 - i)*(3/4)^t"}, b=[0])
 
     first_step(d)
-    d.assume("m >= 2 and N >= 0")
+    d.assume("m >= 2")
+    d.assume("N >= 0")
     with d.section("The chance of not being absorbed"):
         d.remark("State $i$ moves up with chance $a(i)$ and down with chance $b(i)$.")
         d.let("moved(i)", moved("g"))
@@ -51,7 +52,7 @@ def absorbing_end(d: Page) -> None:
                     "c*s(t + 1, j) <= rho^(t + 1)*g(j)",
                     by=[near, scaled, d.at(moves, t="t", i="j")],
                 )
-            with d.case("0 <= t <= N - 1", below):
+            with d.case("0 <= t <= N - 1", below, title="At every state"):
                 more = d.show(
                     "forall j in 1..m: c*s(t + 1, j) <= rho^(t + 1)*g(j)",
                     by=[one, d.at(absorbed, t="t + 1")],
@@ -77,9 +78,12 @@ def absorbing_end(d: Page) -> None:
                 d.assume("forall i in 1..n: a(i) = y*q"),
                 d.assume("forall i in 2..n: b(i) = q"),
             ]
-            d.let("rate", "q*y^n")
-            d.let("low(i)", "1 - y^(m - i)")
-            d.let("high(i)", "1 - y^(m - i) - (m - i)*y^n*(1 - y)")
+            d.example({"F(i)": "1 - y^(m - i)", "G(i)": "1 - y^(m - i) - (m - i)*y^n*(1 - y)"})
+            d.define("epsilon", "q*y^n", "the rate of absorption")
+            low = d.assume("forall i in 0..m: F(i) = 1 - y^(m - i)", "this defines $F(i)$")
+            high = d.assume(
+                "forall i in 0..m: G(i) = 1 - y^(m - i) - (m - i)*y^n*(1 - y)", "and this $G(i)$"
+            )
             bernoulli = d.show(
                 "forall j in 0..n: j*y^j*(1 - y) <= y*(1 - y^j)",
                 "induction",
@@ -91,34 +95,39 @@ def absorbing_end(d: Page) -> None:
                     by=[d.law("power_monotone", x="y", y=1, a=a) for a in ("i - 1", "n - i")],
                 )
                 sizes = d.show(
-                    "1 - y <= low(i) <= 1 and (1 - y)^2 <= high(i) <= 1",
-                    by=[powers, d.at(bernoulli, j="m - i")],
+                    "1 - y <= F(i) <= 1 and (1 - y)^2 <= G(i) <= 1",
+                    by=[low, high, powers, d.at(bernoulli, j="m - i")],
                 )
-                exact = d.show(
-                    f"{moved('high')} = high(i) - rate*(1 - y)^2"
-                    f" and {moved('low')} >= low(i) - rate*low(i)",
-                    "the second holds with room to spare, and only state 1 needs it",
-                    by=[chances, *equal, sizes],
-                    split=["i = 1", "i > 1"],
+                at_ends = ["i = 1", "i > 1"]
+                steady = d.show(
+                    f"{moved('G')} = G(i) - epsilon*(1 - y)^2",
+                    "up to a factor, $G(i)$ is the mean time until absorption",
+                    by=[chances, *equal, high],
+                    split=at_ends,
                 )
-                shrink = d.show(
-                    f"{moved('high')} <= (1 - rate*(1 - y)^2)*high(i)", by=[exact, sizes]
+                slow = d.show(
+                    f"{moved('F')} >= (1 - epsilon)*F(i)",
+                    "a move changes the mean of $F(i)$ only from state 1",
+                    by=[chances, *equal, low, powers],
+                    split=at_ends,
                 )
-            small = d.show("0 < rate <= 1 and rate*(1 - y)^2 <= 1")
+                shrink = d.show(f"{moved('G')} <= (1 - epsilon*(1 - y)^2)*G(i)", by=[steady, sizes])
+            last = d.show("F(m) = 0 and G(m) = 0", by=[low, high])
+            small = d.show("0 < epsilon <= 1 and epsilon*(1 - y)^2 <= 1")
             d.assume("1 <= j <= n", "the starting state")
-            lower = {"g(i)": "-low(i)", "c": "-1", "rho": "1 - rate"}
-            upper = {"g(i)": "high(i)", "c": "(1 - y)^2", "rho": "1 - rate*(1 - y)^2"}
+            lower = {"g(i)": "-F(i)", "c": "-1", "rho": "1 - epsilon"}
+            upper = {"g(i)": "G(i)", "c": "(1 - y)^2", "rho": "1 - epsilon*(1 - y)^2"}
             least = d.show(
-                "s(N, j) >= (1 - rate)^N*low(j)",
-                by=[small, sizes, exact, d.at(compared, lower, t="N", i="j")],
+                "s(N, j) >= (1 - epsilon)^N*F(j)",
+                by=[small, last, sizes, slow, d.at(compared, lower, t="N", i="j")],
             )
             most = d.show(
-                "(1 - y)^2*s(N, j) <= (1 - rate*(1 - y)^2)^N*high(j)",
-                by=[small, sizes, shrink, d.at(compared, upper, t="N", i="j")],
+                "(1 - y)^2*s(N, j) <= (1 - epsilon*(1 - y)^2)^N*G(j)",
+                by=[small, last, sizes, shrink, d.at(compared, upper, t="N", i="j")],
             )
             d.theorem(
                 "Absorption at a steady rate",
-                sandwich("s", "y", "rate"),
+                "(1 - y)*(1 - epsilon)^N <= s(N, j) <= (1 - epsilon*(1 - y)^2)^N/(1 - y)^2",
                 by=[least, most, small, d.at(sizes, i="j")],
                 name="survival",
             )
@@ -137,10 +146,13 @@ def absorbing_end(d: Page) -> None:
         )
         d.cite(
             "exponential-limit",
-            "If $N*x$ tends to $tau$ as $N$ grows, then $(1 - x)^N$ tends to $exp(-tau)$. Choose"
-            " $u$ so that $N*epsilon1 = tau$. Then $u$ and $y$ tend to 0, both bounds on the chance"
-            " of survival meet, and under equal priors the error tends to"
-            " $(exp(-R*tau) + 1 - exp(-tau))/2$, from any state but the last.",
+            "If $N*x$ tends to $tau$ as $N$ grows, then $(1 - x)^N$ tends to $exp(-tau)$.",
+        )
+        d.remark(
+            "The passage to the limit is in words. Call the ratio $R$, and choose $u$ so that"
+            " $N*epsilon1 = tau$. Then $u$ and $y$ tend to 0, and the two bounds on the chance of"
+            " not being absorbed meet. Under equal priors the error tends to"
+            " $(exp(-R*tau) + 1 - exp(-tau))/2$, from any state but the last."
         )
 
     with d.case("R > 1", title="The best rate"):
@@ -234,10 +246,6 @@ def absorbing_end(d: Page) -> None:
 
 def moved(g: str, up: str = "a(i)", down: str = "b(i)") -> str:
     return f"{up}*{g}(i + 1) + {down}*{g}(i - 1) + (1 - {up} - {down})*{g}(i)"
-
-
-def sandwich(s: str, y: str, rate: str) -> str:
-    return f"(1 - {y})*(1 - {rate})^N <= {s}(N, j) <= (1 - {rate}*(1 - {y})^2)^N/(1 - {y})^2"
 
 
 def limit(ratio: str) -> str:

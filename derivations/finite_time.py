@@ -41,7 +41,7 @@ def finite_time(d: Page) -> None:
                 d.assume("sum(mu(i), i, 1, m) = 1"),
             ]
             d.define("c", "(r^n - r)/((r - 1)*(1 + r^n))")
-            signs = d.show(
+            d.show(
                 "c >= 0",
                 by=d.law("power_monotone", x=1, y="r", a="m - 2"),
                 keep=True,

@@ -9,7 +9,6 @@ CLOSE = (
     " and 0 <= p*q*V(n - 1)/V(n) <= p*q*U(n - 1)/U(n) <= p*q*V(n - 1)/V(n) + (m - 2)*x"
     " and p*q*U(n - 1)/U(n) <= p + q"
 )
-BOUNDS = "-delta^2*(1 + k)*(m - 2)*(sigma + k*delta) <= x - delta*sigma <= k*delta^2"
 
 
 @derivation("spectral-gap", "The spectral gap")
@@ -62,7 +61,7 @@ def spectral_gap(d: Page) -> None:
             induction=True,
         )
         d.let("factor", FACTOR)
-        with d.case("m >= 3"):
+        with d.case("m >= 3", title="With inner states"):
             d.example({"U(j)": "j*(2 - j) + j*(j - 1)/2"}, m=3, x=0, D=[], chi=0)
             d.example({"D(j)": "(1 - j)*(2 - j)/2 + j*(2 - j)*delta*p + j*(j - 1)/2*delta*p^2"})
             longer = d.show(
@@ -81,12 +80,13 @@ def spectral_gap(d: Page) -> None:
     with d.case("p > 0", "q > 0", title="The inner minors"):
         at_zero = minors(d, "V", "p + q")
         biased = d.show(
-            "forall j in 1..n: (p - q)*V(j) = p^j - q^j and (p - q)*V(j - 1) = p^(j - 1) - q^(j - 1)",
+            "forall j in 1..n: (p - q)*V(j) = p^j - q^j"
+            " and (p - q)*V(j - 1) = p^(j - 1) - q^(j - 1)",
             "induction",
             by=at_zero,
             induction=True,
         )
-        with d.case("p = q"):
+        with d.case("p = q", title="With no drift"):
             d.example(p="1/2", q="1/2")
             fair = d.show(
                 "forall j in 1..n: V(j) = j*p^(j - 1) and p*V(j - 1) = (j - 1)*p^(j - 1)",
@@ -110,7 +110,11 @@ def spectral_gap(d: Page) -> None:
                 " takes $a$ to $p*q/(p + q - a)$ and $b$ to $p*q/(p + q - x - b)$."
             )
             with d.case(
-                "1 <= j <= m", "0 <= a <= q", "j*a <= (j - 1)*p", "a <= b <= a + (j - 1)*x"
+                "1 <= j <= m",
+                "0 <= a <= q",
+                "j*a <= (j - 1)*p",
+                "a <= b <= a + (j - 1)*x",
+                title="One turn of the recurrence",
             ):
                 d.example(a=0, b=0)
                 small = d.show("j^2*x <= m^2*x", by=d.law("power_monotone", x="j", y="m", a=2))
@@ -121,14 +125,14 @@ def spectral_gap(d: Page) -> None:
                     "(p + q - a)*(p + q - x - b) >= p*(p + q - x - b) >= p*q", "the last two"
                 )
                 passed = d.show(
-                    ratios("p*q/(p + q - a)", "p*q/(p + q - x - b)", "(j + 1)"),
+                    ratios("p*q/(p + q - a)", "p*q/(p + q - x - b)", "(j + 1)", "j"),
                     "the bounds pass to the next ratios",
                     by=moved,
                 )
             d.let("a(j)", "p*q*V(j - 1)/V(j)")
             d.let("b(j)", "p*q*U(j - 1)/U(j)")
-            held = f"U(j) > 0 and V(j) > 0 and {ratios('a(j)', 'b(j)', 'j')}"
-            with d.case("1 <= j <= m - 2", held):
+            held = f"U(j) > 0 and V(j) > 0 and {ratios('a(j)', 'b(j)')}"
+            with d.case("1 <= j <= m - 2", held, title="From one minor to the next"):
                 d.example(m=3, x=0, U=[1, 1], V=[1, 1])
                 now = {"a": "a(j)", "b": "b(j)"}
                 steps = d.show(
@@ -138,61 +142,62 @@ def spectral_gap(d: Page) -> None:
                 )
                 signs = d.show("U(j + 1) > 0 and V(j + 1) > 0", by=[steps, d.at(wide, now)])
                 after = d.show(
-                    f"U(j + 1) > 0 and V(j + 1) > 0 and {ratios('a(j + 1)', 'b(j + 1)', '(j + 1)')}",
+                    "U(j + 1) > 0 and V(j + 1) > 0 and "
+                    + ratios("a(j + 1)", "b(j + 1)", "(j + 1)", "j"),
                     by=[steps, signs, d.at(passed, now)],
                 )
             always = d.show(f"forall j in 1..n: {held}", "induction", by=after, induction=True)
             close = d.show(CLOSE, "the last of them", by=d.at(always, j="n"))
 
         d.assume("k > 0 and p + q <= 1")
-        with d.case(
-            "delta > 0",
-            "0 <= a <= b <= a + (m - 2)*x and b <= 1",
-            "x = delta*sigma - delta*(1 + k)*(b - a) + k*delta^2*b",
-            title="From the ratios to a root",
-        ):
-            d.example(a=0, b=0, sigma=1)
+        with d.case("delta > 0", "x >= 0", "2*m^2*x <= p + q", title="A small root"):
+            inner = minors(d, "U", "p + q - x")
+            either = [close, d.at(close, p="q", q="p"), inner[1], at_zero[1]]
+            near = d.show(
+                CLOSE, "the minors are symmetric in $p$ and $q$", by=either, split="p >= q"
+            )
+            d.show("U(n) > 0", by=near, keep=True)
+            named = [d.define("a", "p*q*V(n - 1)/V(n)"), d.define("b", "p*q*U(n - 1)/U(n)")]
+            near = d.show("0 <= a <= b <= a + (m - 2)*x and b <= 1", by=near)
+            named.append(d.define("sigma", "p + k*q - (1 + k)*a"))
+            root = d.assume(f"{FACTOR} = 0", "$1 - x$ is a further eigenvalue")
+            solved = d.show(
+                "x = delta*sigma - delta*(1 + k)*(b - a) + k*delta^2*b", "divide by $U(n)$"
+            )
+            plain = [root, *named]
             terms = d.show(
                 "0 <= k*delta^2*b <= k*delta^2"
                 " and 0 <= delta*(1 + k)*(b - a) <= delta*(1 + k)*(m - 2)*x",
-                ignore=d.derivation.steps[-1:],
+                by=near,
+                ignore=plain,
             )
-            upper = d.show("x <= delta*sigma + k*delta^2", by=terms)
+            upper = d.show("x <= delta*sigma + k*delta^2", by=[solved, terms], ignore=plain)
             scaled = d.show(
-                "delta*(1 + k)*(m - 2)*x <= delta^2*(1 + k)*(m - 2)*(sigma + k*delta)", by=upper
+                "delta*(1 + k)*(m - 2)*x <= delta^2*(1 + k)*(m - 2)*(sigma + k*delta)",
+                by=upper,
+                ignore=plain,
             )
-            second_order = d.show(BOUNDS, by=[terms, upper, scaled])
-        d.let("a", "p*q*V(n - 1)/V(n)")
-        d.let("b", "p*q*U(n - 1)/U(n)")
-        with d.case("delta > 0", "x >= 0", "2*m^2*x <= p + q", title="A small root"):
-            inner = minors(d, "U", "p + q - x")
-            root = d.assume(f"{FACTOR} = 0", "$1 - x$ is a further eigenvalue")
-            near = d.show(
-                CLOSE,
-                "the minors are symmetric in $p$ and $q$",
-                by=[close, d.at(close, p="q", q="p"), inner[1], at_zero[1]],
-                split="p >= q",
-                ignore=[root],
-            )
-            d.show("U(n) > 0 and V(n) > 0", by=near, keep=True, ignore=[root])
-            d.define("sigma", "p + k*q - (1 + k)*a")
-            solved = d.show("x = delta*sigma - delta*(1 + k)*(b - a) + k*delta^2*b", "divide")
             d.theorem(
                 "The gap, to second order",
-                BOUNDS,
-                by=[solved, near, d.at(second_order, a="a", b="b", sigma="sigma")],
-                ignore=[root],
+                "-delta^2*(1 + k)*(m - 2)*(sigma + k*delta) <= x - delta*sigma <= k*delta^2",
+                by=[solved, terms, upper, scaled],
+                ignore=plain,
                 name="gap",
             )
 
         d.cite(
             "eigenvalue-continuity",
-            "Eigenvalues depend continuously on the matrix, and a chain has one of modulus 1 for"
-            " each absorbing state if it surely ends in one. Hence for small $delta$ just one"
-            " eigenvalue other than 1 is near the unit circle. It is real, and tends to 1, so the"
-            " last theorem applies to it: the gap is $delta*sigma$, to within a multiple of"
-            " $delta^2$.",
+            "The eigenvalues of a matrix move continuously with its entries. A chain that surely"
+            " ends in an absorbing state has the eigenvalue 1 once for each such state, and the"
+            " rest inside the unit circle.",
         )
+        d.remark(
+            "The last step is in words. At $delta = 0$ both ends absorb, so for small $delta$ just"
+            " two eigenvalues are near the unit circle, both near 1. One is 1, so the other is real"
+            " and the theorem applies to it: the gap is $delta*sigma$, to within a multiple of"
+            " $delta^2$."
+        )
+        d.let("a", "p*q*V(n - 1)/V(n)")
         with d.case("p != q", title="The slope"):
             slope = d.theorem(
                 "The slope of the gap",
@@ -213,7 +218,7 @@ def spectral_gap(d: Page) -> None:
             )
 
     with d.case("0 < p < 1", "k > 0", title="For a coin"):
-        at_zero = minors(d, "V", "1", "p*(1 - p)")
+        at_zero = minors(d, "V", "p + (1 - p)", "p*(1 - p)")
         for condition, step, value in (
             ("p != 1/2", slope, "(2*p - 1)*(p^n + k*(1 - p)^n)/(p^n - (1 - p)^n)"),
             ("p = 1/2", level, "(1 + k)/(2*n)"),
@@ -236,8 +241,7 @@ def minors(d: Page, f: str, diagonal: str, product: str = "p*q") -> list[Step]:
     ]
 
 
-def ratios(a: str, b: str, j: str) -> str:
+def ratios(a: str, b: str, j: str = "j", before: str = "(j - 1)") -> str:
     return (
-        f"0 <= {a} <= q and {j}*({a}) <= ({j} - 1)*p"
-        f" and {a} <= {b} <= {a} + ({j} - 1)*x and {b} <= p"
+        f"0 <= {a} <= q and {j}*({a}) <= {before}*p and {a} <= {b} <= {a} + {before}*x and {b} <= p"
     )

@@ -73,7 +73,7 @@ ERRATA = (
         "FH72, results and conclusions",
         "The least error after $N$ samples tends to $P_star$, as $log(N)/N$.",
         "That law belongs to the counter with traps at its ends. A machine with an absorbing end,"
-        " tuned to $N$, tends to a limit $L$ below $P_star$ (see absorbing-end). The thesis is"
+        " tuned to $N$, can tend to a limit $L$ below $P_star$ (see absorbing-end). The thesis is"
         " untouched, as it fixes the machine before time runs. The limit of the true optimum is"
         " not known here.",
     ),
@@ -95,7 +95,7 @@ ERRATA = (
         "The best machine, which moves only between neighbours, leaves to chance only its moves"
         " towards the middle.",
         "It can pay to slow a move towards an end as well. The authors report a numerical search,"
-        " and their machines are local optima.",
+        " which can miss such a machine.",
         ("FH72:Conjecture 3",),
     ),
     Erratum(
@@ -103,8 +103,8 @@ ERRATA = (
         "false",
         "FH72 Conjecture 4",
         "The best chance $delta$ of leaving an end falls steadily to 0 as $N$ grows.",
-        "In the counter with traps at its ends, it can rise from one small $N$ to the next. The"
-        " paper plots it against the logarithm of $N$, where the trend is as stated.",
+        "In the counter with traps at its ends, by which the paper explains the trend, it can rise"
+        " from one small $N$ to the next. The trend over large $N$ is as stated.",
         ("FH72:Conjecture 4",),
     ),
     Erratum(

@@ -45,14 +45,12 @@ def limit() -> Iterator[Fact]:
 
 
 def symmetry() -> Iterator[Fact]:
-    yield _beats(
-        ("1/10", "1/4", "1/20"), 1024, "Every symmetric counter with traps", symmetric=True
-    )
+    yield _beats(("1/7", "1/2", "1/12"), 256, "Every symmetric counter with traps", symmetric=True)
 
 
 def conjecture_3() -> Iterator[Fact]:
     rivals = "Every counter that leaves to chance only its two moves towards the middle"
-    yield _beats(("1/40", "1/70"), 4096, rivals, symmetric=False)
+    yield _beats(("1/14", "1/21"), 512, rivals, symmetric=False)
 
 
 def _beats(ups: tuple[str, ...], samples: int, rivals: str, *, symmetric: bool) -> Fact:

@@ -25,7 +25,7 @@ def minimum_of_three() -> Iterator[Fact]:
     formula = f"(2*sqrt(9/10*1/10*{found.gamma}) - 1)/({found.gamma} - 1)"
     value = evaluate(parse_formula(formula))
     yield proved(
-        f"With two states, $pi0 = 9/10$ and coins 3/5 and 2/5 it gives {value}, where"
+        f"With two states, $pi0 = 9/10$ and coins 3/5 and 2/5 it gives ${value}$, where"
         f" $P_star = {found.P_star}$.",
         f"{formula} = value < 0 < least",
         value=value,
@@ -172,7 +172,7 @@ def tight_spread() -> Iterator[Fact]:
     law = jumping.H0.long_run
     share = law[3] / (law[2] + law[3])
     yield computed(
-        f"At $gamma = 1$ every spread is $gamma^(m - 1)$. Yet if heads move three states up and"
+        "At $gamma = 1$ every spread is $gamma^(m - 1)$. Yet if heads move three states up and"
         f" tails return them to state 1, {share} of the flow into state 1 skips a state.",
         "spread = gamma^2 and share > 0",
         jumping,
