@@ -31,7 +31,9 @@ def merged(term: Term, field: Field) -> Term:
     sums = [factor for factor in term.factors if isinstance(factor, Add)]
     for one, other in combinations(sums, 2):
         whole = with_complements(field.of(one * other).term(), field)
-        if isinstance(whole, Add) and len(whole.terms) < max(len(one.terms), len(other.terms)):
+        # A difference stays factored, as its factors show where it changes sign.
+        is_sum = isinstance(whole, Add) and not any(isinstance(x, Neg) for x in whole.terms)
+        if is_sum and len(whole.children) < max(len(one.terms), len(other.terms)):
             rest = [factor for factor in term.factors if factor not in (one, other)]
             return merged(product([*rest, whole]), field)
     return term

@@ -59,6 +59,9 @@ class Enclosure:
         lower, upper = self.bounds()
         return lower if self.exact else f"[{lower}, {upper}]"
 
+    def __repr__(self) -> str:
+        return f"<Enclosure {self}>"
+
 
 def _rounded(value: Fraction, digits: int, rounding: str) -> str:
     context = Context(prec=digits, rounding=rounding, Emin=MIN_EMIN, Emax=MAX_EMAX)

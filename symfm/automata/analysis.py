@@ -50,6 +50,7 @@ def analyze(
     passages: Iterable[Any] = (),
     limits: Iterable[Any] = (),
     order: int = 0,
+    bayes_cases: bool = True,
     timeout: float = COMPARISON_SECONDS,
     watch: Watch | None = None,
 ) -> Any:
@@ -59,7 +60,8 @@ def analyze(
     sets of states, to balance the flow across and to time the way to. `limits` lists requests such
     as "delta" or "p=1/2", with series up to `order`. Comparisons over the parameters' range get
     `timeout` seconds in all and are then left unknown; `watch` limits and reports on the solving.
-    If that stops, `Unsolved` is raised, which still holds the classes.
+    If that stops, `Unsolved` is raised, which still holds the classes. Without `bayes_cases`, a
+    machine that has a rule of its own gets the Bayes rule only if one serves the whole range.
     """
     require_timeout(timeout)
     watch = watch or Watch(seconds=SOLVING_SECONDS)
@@ -83,7 +85,9 @@ def analyze(
         with Judge(model.region, timeout) as judge:
             return watch.limit(
                 "comparing the hypotheses",
-                lambda: _Study(model, solved[0], solved[1], judge, watch).analysis(questions),
+                lambda: _Study(model, solved[0], solved[1], judge, watch).analysis(
+                    questions, bayes_cases
+                ),
                 extra=timeout,
             )
     except Undecided as stop:
@@ -110,7 +114,7 @@ class _Study:
         self.errors: Callable[[Rule], Errors] = cache(lambda x: errors(x, laws, machine.prior))
         self.unvisited = self._decisions_at_n()
 
-    def analysis(self, questions: Questions) -> Analysis:
+    def analysis(self, questions: Questions, bayes_cases: bool) -> Analysis:
         machine, h0, h1, bounds, judge = self.machine, self.h0, self.h1, self.bounds, self.judge
         # Earlier questions get more of the time, so the order is that of their worth.
         gamma, spread_bound = judge.answer(bounds.gamma), judge.answer(bounds.bound)
@@ -124,7 +128,7 @@ class _Study:
         spread = judge.answer(bounds.spread)
         tight = "unknown" if spread is None else judge.check(bounds.at_bound).status
         checks["lemma2"] = judge.check(bounds.lemma_2)
-        bayes = self._cases(self._bayes) if machine.decide else rules
+        bayes = self._cases(self._bayes, split=bayes_cases) if machine.decide else rules
         found: dict[str, Any] = {
             "decide": _mapped(rules, self._named),
             "bayes": _mapped(bayes, self._named),
@@ -141,7 +145,8 @@ class _Study:
         }
         if not rules:
             found["error"] = found["bayes_error"] = bayes_error_formula(self.laws, machine.prior)
-        open_keys = [key for key, value in found.items() if value is None]
+        unasked = ("bayes", "bayes_error") if machine.decide and not bayes_cases else ()
+        open_keys = [key for key, value in found.items() if value is None and key not in unasked]
         open_keys += [key for key, check in checks.items() if check.status == "unknown"]
         reason = f"Not settled within the limits. {USE_NUMBERS} Or raise --timeout."
         undecided = dict.fromkeys(open_keys, reason)
@@ -169,8 +174,8 @@ class _Study:
             **found,
         )
 
-    def _cases(self, compute: Callable[[Region], T]) -> list[Case[T]]:
-        return [Case(part.when, value) for part, value in self.judge.parts(compute)]
+    def _cases(self, compute: Callable[[Region], T], split: bool = True) -> list[Case[T]]:
+        return [Case(part.when, value) for part, value in self.judge.parts(compute, split)]
 
     def _spliced(self, compute: Callable[[Region], list[Case[Quantity]]]) -> Answer[Quantity]:
         parts = self._cases(compute)

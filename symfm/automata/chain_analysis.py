@@ -9,8 +9,8 @@ from typing import Any
 from symfm.algebra.enclosure import Enclosure
 from symfm.algebra.values import Value
 from symfm.algebra.watch import USE_NUMBERS, Watch
-from symfm.automata.constants import read_number
-from symfm.automata.fields import States, at, listed, shown
+from symfm.automata.constants import whole_number
+from symfm.automata.fields import States, at, listed
 from symfm.automata.limits import Approach
 from symfm.automata.machine import Machine, PlainChain
 from symfm.automata.results import ChainAnalysis, Cut, NamedLaw, Passage
@@ -154,12 +154,10 @@ def _in_finite_time(result: ChainAnalysis, samples: int, watch: Watch) -> ChainA
 
 
 def _count(samples: Any, model: Machine | PlainChain) -> int:
-    count = read_number(samples, "--samples")
-    if count.denominator != 1 or not 0 <= count <= MAX_SAMPLES:
-        raise InputError(f"--samples: {shown(samples)} is not a whole number from 0 to 10^18")
+    count = whole_number(samples, "--samples", 0, MAX_SAMPLES)
     if model.start is None and len(model.states) > 1:
         raise InputError(f"the state after N samples depends on the start: {_GIVE_A_START}")
-    return int(count)
+    return count
 
 
 def _state_sets(option: str, requests: Iterable[Any], names: Sequence[str]) -> list[list[int]]:

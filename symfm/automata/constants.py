@@ -30,6 +30,14 @@ def read_number(source: Number, name: str = "") -> Fraction:
     return value
 
 
+def whole_number(source: Number, name: str, least: int, most: int) -> int:
+    value = read_number(source, name)
+    if value.denominator != 1 or not least <= value <= most:
+        limit = "10^18" if most == 10**18 else f"{most:,}"
+        raise InputError(f"{name} must be a whole number from {least} to {limit}")
+    return int(value)
+
+
 def simplest_fraction(value: float) -> Fraction:
     """The fraction of least denominator that rounds to the float."""
     if not math.isfinite(value):

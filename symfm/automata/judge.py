@@ -77,12 +77,12 @@ class Judge:
         if self._solver:
             self._solver.close()
 
-    def parts(self, compute: Callable[[Region], T]) -> list[tuple[Region, T]]:
+    def parts(self, compute: Callable[[Region], T], split: bool = True) -> list[tuple[Region, T]]:
         """The computation's result on each part of the range, or nothing if it is undecided."""
         started = time.monotonic()
         self._deadline = started + self._seconds_left / 2
         try:
-            return self._explore(self.region, compute, iter(range(2 * MAX_CASES)))
+            return self._explore(self.region, compute, iter(range(2 * MAX_CASES if split else 1)))
         except Undecided:
             return []
         finally:

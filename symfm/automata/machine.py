@@ -42,6 +42,9 @@ class Machine(Displayed):
         """The Markov chains that the state follows under H0 and under H1."""
         return self._chain(self.laws[0]), self._chain(self.laws[1])
 
+    def __repr__(self) -> str:
+        return f"<Machine of {len(self.states)} states, on {len(self.on)} symbols>"
+
     def _chain(self, law: Mapping[str, Value]) -> Chain:
         # A large machine has few distinct chances, so each sum is made once and then shared.
         sums: dict[tuple[int, str, int], Value] = {}

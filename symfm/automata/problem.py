@@ -73,6 +73,9 @@ class Problem:
         coin = "a coin with heads " if is_coin else ""
         return f"H₀: {coin}{h0}, against H₁: {h1}, with prior π₀ = {number(self.prior)}"
 
+    def __repr__(self) -> str:
+        return f"Problem.of({', '.join(map(repr, self.to_json().values()))})"
+
     def to_json(self) -> dict[str, str]:
         return {"h0": str(self.h0), "h1": str(self.h1), "prior": str(number(self.prior))}
 

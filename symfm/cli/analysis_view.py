@@ -21,6 +21,7 @@ from symfm.cli.layout import (
     table,
     tied,
 )
+from symfm.design.quantity import counted
 from symfm.export import wording
 from symfm.export.shorthand import Shorthand
 from symfm.terms.pretty import pretty
@@ -28,7 +29,6 @@ from symfm.terms.tree import Infinity, Sym
 
 Column = Mapping[str, Quantity | Enclosure | str]
 
-_SUBSCRIPTS = {"H0": "H₀", "H1": "H₁"}
 _LABELS = {"alpha": "α", "beta": "β"}
 _MOST_CLASSES = 8
 _LONG_GAP = 160  # Characters.
@@ -44,7 +44,7 @@ def show_analysis(result: Analysis | ChainAnalysis) -> None:
 def show_classes(stop: Unsolved) -> None:
     terminal.show("Classes")
     for name, chain in stop.chains.items():
-        _classes(chain, f"Under {_SUBSCRIPTS[name]}: " if name else "")
+        _classes(chain, f"Under {wording.HYPOTHESES[name]}: " if name else "")
 
 
 def _show_chain(result: ChainAnalysis) -> None:
@@ -76,7 +76,7 @@ def _show_machine(result: Analysis) -> None:
             _classes(chain, f"Under {name}: ")
     extra: dict[str, Column] = {"ratio": result.ratios}
     if isinstance(result.decide, dict):
-        extra["decides"] = {name: _SUBSCRIPTS[x] for name, x in result.decide.items()}
+        extra["decides"] = {name: wording.HYPOTHESES[x] for name, x in result.decide.items()}
     short = Shorthand(result.region.field)
     _details(short, chains, extra)
     _spread(short, result)
@@ -94,7 +94,7 @@ def _title(kind: str, result: ChainAnalysis) -> None:
         for i, x in start.items()
     ]
     started = f", started in {few(names)}" if names else ""
-    terminal.show(f"{kind} with {count:,} state{'s' * (count > 1)}{started}")
+    terminal.show(f"{kind} with {counted(count, 'state')}{started}")
 
 
 def _range(result: ChainAnalysis) -> None:
@@ -257,10 +257,9 @@ def _errors(short: Shorthand, result: Analysis) -> None:
         paragraph("error − P* is a long formula: see --json, or write a report with -o.")
     else:
         _answer(short, "error − P*", result.gap)
-    if given and isinstance(result.bayes_error, Cases):
-        count = len(result.bayes_error.cases)
-        paragraph(f"The Bayes rule changes over the range: --json lists its {count} cases.")
-    elif given and result.bayes_error is not None and result.bayes_error != result.error:
+    if given and (result.bayes_error is None or isinstance(result.bayes_error, Cases)):
+        paragraph("The Bayes rule may change over the range: --json looks for its cases.")
+    elif given and result.bayes_error != result.error:
         _rule("The Bayes rule", result.bayes)
         _answer(short, "its error", result.bayes_error)
     if result.error_at_N is not None:

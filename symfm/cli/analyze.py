@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -15,12 +15,9 @@ from symfm.errors import InputError
 
 if TYPE_CHECKING:
     from symfm.automata.family import Family
-    from symfm.automata.results import Analysis, ChainAnalysis
     from symfm.export.style import Style
 
-_DOCUMENTS = (*REPORTS, ".png", ".svg", ".sty")
 _PROOFS = (*REPORTS, ".sty", ".lean", ".smt2")
-_MACHINES = (".toml", ".json", ".dot", ".pm")
 
 
 def _option(name: str, metavar: str, text: str) -> typer.models.OptionInfo:
@@ -114,6 +111,7 @@ def command(
     from symfm.automata.analysis import COMPARISON_SECONDS, SOLVING_SECONDS, analyze
     from symfm.automata.family import Family
     from symfm.automata.loading import load_any
+    from symfm.export.saving import ENDINGS, record_files
 
     style = options.style(fragment, rename, templates)
     with terminal.progress("Reading") as update:
@@ -128,7 +126,7 @@ def command(
         asked = {"--samples": samples, "--cut": cut, "--passage": passage, "--limit": limit}
         outputs = Outputs(output, _PROOFS, inputs=[file], check=check)
         raise typer.Exit(_family(model, file, timeout, asked, as_json, outputs, style))
-    outputs = Outputs(output, (*_DOCUMENTS, ".lean", *_MACHINES), inputs=[file], check=check)
+    outputs = Outputs(output, ENDINGS, inputs=[file], check=check)
     with _classes_if_unsolved(as_json), terminal.progress("Analysing") as update:
         result = analyze(
             model,
@@ -137,12 +135,12 @@ def command(
             passages=passage or (),
             limits=limit or (),
             order=order,
+            bayes_cases=as_json,
             timeout=COMPARISON_SECONDS if timeout is None else timeout,
             watch=watch,
         )
         printed = result.to_json() if as_json else None
-    if outputs:
-        outputs.write(_makers(result, style, outputs.endings))
+    outputs.write(record_files(result, style, outputs.endings))
     if printed is None:
         from symfm.cli.analysis_view import show_analysis
 
@@ -199,23 +197,3 @@ def _classes_if_unsolved(as_json: bool) -> Iterator[None]:
         else:
             show_classes(stop)
         raise
-
-
-def _makers(
-    result: Analysis | ChainAnalysis, style: Style, endings: set[str]
-) -> dict[str, Callable[[Path], str | bytes]]:
-    from symfm.automata.results import Analysis
-    from symfm.automata.writing import machine_text
-
-    model = result.machine if isinstance(result, Analysis) else result.model
-    makers: dict[str, Callable[[Path], str | bytes]]
-    makers = dict.fromkeys(_MACHINES, lambda path: machine_text(model, path.name))
-    if endings.intersection(_DOCUMENTS):
-        from symfm.export.results import result_files
-
-        makers.update(result_files(result, style))
-    if ".lean" in endings:
-        from symfm.export.lean_machine import lean_machine
-
-        makers[".lean"] = lambda path: lean_machine(result)
-    return makers

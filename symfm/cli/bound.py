@@ -19,7 +19,7 @@ def command(
     h1: H1,
     prior: Prior = "1/2",
     states: Annotated[
-        int | None, typer.Option("--states", metavar="M", help="The number of states.")
+        str | None, typer.Option("--states", metavar="M", help="The number of states.")
     ] = None,
     error: Annotated[
         str | None,

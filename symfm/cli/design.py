@@ -9,7 +9,6 @@ import typer
 
 from symfm.cli import options, terminal
 from symfm.cli.bound import H0, H1, Prior
-from symfm.cli.model_files import ENDINGS, model_files
 from symfm.cli.outputs import REPORTS, Outputs
 from symfm.errors import InputError
 
@@ -86,6 +85,7 @@ def command(
       symfm design --h0 3/4 --h1 1/4 --states 2..5 --samples 16..4096 -o sweep.png
     """
     from symfm.automata.problem import Problem
+    from symfm.export.saving import ENDINGS, record_files
 
     sizes = _numbers("--states", states, lambda m: m + 1)
     counts = _numbers("--samples", samples or [], lambda n: max(2 * n, 1))
@@ -115,7 +115,7 @@ def command(
         from symfm.design.epsilon import epsilon_design
 
         design = epsilon_design(problem, sizes[0], epsilon)
-    outputs.write(model_files(design, design.analysis, style, outputs.endings))
+    outputs.write(record_files(design, style, outputs.endings))
     if as_json:
         terminal.print_json(design.to_json())
     else:

@@ -6,19 +6,22 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from symfm.cli import layout, terminal
+from symfm.design.quantity import counted
+from symfm.export.wording import HYPOTHESES
 
 if TYPE_CHECKING:
     from symfm.automata.machine import Machine, Row
     from symfm.design.found import Design
-
-_SAID = {"H0": "H₀", "H1": "H₁"}
 
 
 def show_design(design: Design) -> None:
     terminal.show(f"{design.problem}\n{design.title}\n")
     _show_moves(design.machine)
     terminal.show()
-    layout.equation("error" if design.task.samples is None else "error at N", design.error)
+    samples = design.task.samples
+    layout.equation(
+        "error" if samples is None else f"error after {counted(samples, 'sample')}", design.error
+    )
     layout.equation("long-run limit P*", design.P_star)
     for note in design.notes():
         terminal.show()
@@ -58,7 +61,7 @@ def _show_moves(machine: Machine) -> None:
         return ", ".join(targets) or "stays"
 
     rows = [
-        [name, _SAID[said], *(moves(state, rows[state]) for rows in machine.on.values())]
+        [name, HYPOTHESES[said], *(moves(state, rows[state]) for rows in machine.on.values())]
         for state, (name, said) in enumerate(zip(names, machine.decide or (), strict=True))
     ]
     if not layout.table(["state", "decides", *(f"on {symbol}" for symbol in machine.on)], rows):

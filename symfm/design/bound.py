@@ -9,7 +9,7 @@ from typing import Any
 
 from symfm.algebra.reals import compare
 from symfm.algebra.surds import lowest_terms
-from symfm.automata.constants import Number, read_number
+from symfm.automata.constants import Number, read_number, whole_number
 from symfm.automata.extremes import Extreme, Extremes, Span, extremes
 from symfm.automata.observations import Named
 from symfm.automata.optimum import (
@@ -150,7 +150,7 @@ class Bound(Displayed):
 
 def bound(
     problem: Problem,
-    states: int | None = None,
+    states: Number | None = None,
     *,
     error: Number | None = None,
     alpha: Number | None = None,
@@ -158,12 +158,11 @@ def bound(
     """The bound for so many `states`, or for the fewest states that allow the given `error`."""
     if (states is None) == (error is None):
         raise InputError("give either a number of states (--states) or an error (--error)")
-    if states is not None and not (isinstance(states, int) and 1 <= states <= MAX_STATES):
-        raise InputError(f"the number of states must be a whole number from 1 to {MAX_STATES:,}")
+    count = None if states is None else whole_number(states, "the number of states", 1, MAX_STATES)
     target, level = _chance(error, "the error"), _chance(alpha, "alpha")
     ends = extremes(problem)
     prior = number(problem.prior)
-    states = states or _fewest_states(ends, prior, number(target or 0))
+    states = count or _fewest_states(ends, prior, number(target or 0))
     best = optimum(ends.gamma, states, prior)
     found = Bound(problem, ends, states, best, None, target, level)
     if not best.regular:

@@ -142,10 +142,12 @@ class EpsilonDesign(Displayed):
         return f"The machine decides {first} until it sees {sign}, and {then} ever after.{unused}"
 
 
-def epsilon_design(problem: Problem, states: int, epsilon: Number | None = None) -> EpsilonDesign:
+def epsilon_design(
+    problem: Problem, states: Number, epsilon: Number | None = None
+) -> EpsilonDesign:
     """By default ε is about a hundredth of P*, or of P*'s lead over the prior if that is less."""
-    if states > MAX_STATES:
-        raise InputError(f"{states:,} states are past the limit of {MAX_STATES:,} for this design")
+    if read_number(states, "the number of states") > MAX_STATES:
+        raise InputError(f"the states are past the limit of {MAX_STATES:,} for this design")
     limit = bound(problem, states)
     gain = min(problem.prior, 1 - problem.prior) - limit.P_star
     allowed = _default(limit.P_star, gain) if epsilon is None else read_number(epsilon, "epsilon")

@@ -7,7 +7,7 @@ from typing import Any, Literal, cast
 
 from symfm.algebra.enclosure import Enclosure
 from symfm.algebra.reals import decimal_text
-from symfm.automata.constants import Number
+from symfm.automata.constants import Number, whole_number
 from symfm.automata.problem import Problem
 from symfm.design.conjectures import Grid, Verdict, chance, design_json, has_jumps, verdicts
 from symfm.design.descent import polish
@@ -17,7 +17,7 @@ from symfm.design.objective import Objective
 from symfm.design.refutations import COIN
 from symfm.design.rounding import ExactMoves, as_floats
 from symfm.design.sweep import Progress
-from symfm.design.task import MachineFile, Task, whole_number
+from symfm.design.task import MachineFile, Task
 from symfm.design.unlimited import unlimited_error
 from symfm.markov.finite_time import MAX_STEPS
 from symfm.terms.tree import number

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from symfm.algebra.values import formula
-from symfm.automata.constants import Number, read_number
+from symfm.automata.constants import Number, whole_number
 from symfm.automata.problem import Alphabet, Problem
 from symfm.design.objective import Space
 from symfm.errors import InputError
@@ -24,14 +24,6 @@ MAX_EFFORT = 100
 
 MachineFile = dict[str, Any]
 Rows = Sequence[Mapping[int, Fraction]]
-
-
-def whole_number(source: Number, name: str, least: int, most: int) -> int:
-    value = read_number(source, name)
-    if value.denominator != 1 or not least <= value <= most:
-        limit = "10^18" if most == MAX_STEPS else f"{most:,}"
-        raise InputError(f"{name} must be a whole number from {least} to {limit}")
-    return int(value)
 
 
 @dataclass(frozen=True)

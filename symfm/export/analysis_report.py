@@ -113,7 +113,7 @@ class Writer:
         yield from _unsettled(analysis.undecided)
 
     def error_at_n(self, analysis: Analysis) -> Iterator[Block]:
-        after = f"the error after N = {analysis.samples or 0:,} observations"
+        after = f"the error after {counted(analysis.samples or 0, 'sample')}"
         if isinstance(analysis.error_at_N, Enclosure):
             found = self._cell(analysis.error_at_N, digits=15)
             yield Paragraph([Sym("P_N"), f", {after}: ", *found, "."])

@@ -8,6 +8,7 @@ from symfm.automata.judge import Check
 from symfm.export.blocks import Text, joined
 from symfm.terms.tree import Rel, Sym
 
+HYPOTHESES = {"H0": "H₀", "H1": "H₁"}
 CASES = {
     "ergodic": "The machine is ergodic: every state leads to every other.",
     "I": "Case I of Appendix II: one recurrent class, and transient states.",

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from symfm.algebra.field import factored
 from symfm.kernel import Certificate, Product, Theorem
+from symfm.terms.pretty import pretty
 from symfm.terms.tree import FALSE, ZERO, Add, Rel, Term, total
 from symfm.terms.walk import atoms
 
@@ -37,7 +38,10 @@ def identities(theorem: Theorem) -> list[Identity]:
             equation = Rel("=", _gap(each.claim), right)
             used = (fact.claim for part in certificate.products for fact in part.facts + part.over)
             facts = tuple(dict.fromkeys(used))
-            given = tuple(fact.claim for fact in certificate.substitutions)
+            equations = (fact.claim for fact in certificate.substitutions)
+            given = tuple(x for x in equations if len(set(map(pretty, x.children))) > 1)
+            if pretty(each.claim) in map(pretty, given):
+                continue
             supposed = tuple(sorted(each.hypotheses - theorem.hypotheses, key=str))
             found.append(Identity(each.claim, equation, given, facts, supposed))
     return found

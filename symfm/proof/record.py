@@ -123,6 +123,9 @@ class Derivation(Displayed):
     depends: list[Derivation] = field(default_factory=list)
     failure: Failure | None = None
 
+    def __repr__(self) -> str:
+        return f"<Derivation {self.name}: {self.status}, {len(self.steps)} steps>"
+
     @property
     def steps(self) -> list[Step]:
         return [item for item in flatten(self.items) if isinstance(item, Step)]

@@ -108,3 +108,11 @@ def test_a_wide_table_comes_in_two_parts(analyze, monkeypatch):
     _, out, _ = analyze("trapped-counter.toml")
     headers = [line.split()[1] for line in out.splitlines() if line.startswith("  state ")]
     assert headers == ["under", "ratio"]
+
+
+def test_only_json_waits_for_the_cases_of_a_bayes_rule_that_is_not_in_force(analyze):
+    _, text, _ = analyze("trapped-counter.toml")
+    found = json.loads(analyze("trapped-counter.toml", "--json")[1])
+    assert "The Bayes rule may change" in text and "Unknown" not in text
+    assert len(found["bayes_error"]) == 4
+    assert "The Bayes rule decides" in analyze("trapped-counter.toml", *NUMBERS, "--prior=0.99")[1]

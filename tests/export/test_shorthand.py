@@ -44,6 +44,7 @@ def test_a_parameter_called_alpha_is_not_confused_with_the_error():
     ("factored", "shortest"),
     [
         ("a/(2*(a + b)*(a^2 - a*b + b^2))", "a/(2*(a^3 + b^3))"),
+        ("(a - b)*(a^2 + a*b + b^2)", "(a - b)*(a^2 + a*b + b^2)"),
         ("(a + b)*(a^2 + b^2)", "(a + b)*(a^2 + b^2)"),
     ],
 )

@@ -1,0 +1,71 @@
+"""Which files each kind of record can become, and writing them from Python."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from symfm.automata import writing
+from symfm.automata.machine import Machine, PlainChain
+from symfm.automata.results import Analysis, ChainAnalysis
+from symfm.errors import InputError
+from symfm.export.files import write_files
+from symfm.export.style import Style
+
+if TYPE_CHECKING:
+    from symfm.export.results import Makers, Record
+    from symfm.proof.record import Derivation
+
+DOCUMENTS = (".tex", ".pdf", ".md", ".png", ".svg", ".sty")
+ENDINGS = (*DOCUMENTS, ".lean", *writing.ENDINGS)
+
+
+def save(record: Record | Derivation, *paths: str | Path, fragment: bool = False) -> None:
+    """Write a derivation, machine, analysis, bound or design as -o does: all the files or none."""
+    from symfm.proof.record import Derivation
+
+    files, style = [Path(path) for path in paths], Style(fragment)
+    if isinstance(record, Derivation):
+        if record.failure:
+            raise InputError(f"{record.name} has a step that failed, so nothing was written")
+        makers = proof_files(record, style)
+    else:
+        makers = record_files(record, style, ENDINGS)
+    for path in files:
+        if path.suffix.lower() not in makers:
+            raise InputError(f"{path}: this can be written as {', '.join(makers)}")
+    write_files({path: makers[path.suffix.lower()](path) for path in files})
+
+
+def record_files(record: Record, style: Style, endings: Collection[str]) -> Makers:
+    """What makes each kind of file. Only the exporters that `endings` need are imported."""
+    makers: Makers = {}
+    if not set(endings).isdisjoint(DOCUMENTS):
+        from symfm.export.results import result_files
+
+        makers |= result_files(record, style)
+    result = getattr(record, "analysis", record)
+    if isinstance(result, Analysis | ChainAnalysis) and ".lean" in endings:
+        from symfm.export.lean_machine import lean_machine
+
+        makers[".lean"] = lambda _: lean_machine(result)
+    model = (
+        result.model if isinstance(result, ChainAnalysis) else getattr(result, "machine", result)
+    )
+    if isinstance(model, Machine | PlainChain):
+        makers |= dict.fromkeys(writing.ENDINGS, lambda to: writing.machine_text(model, to.name))
+    return makers
+
+
+def proof_files(derivation: Derivation, style: Style) -> Makers:
+    """What makes the files of one derivation, with no map of the papers."""
+    from symfm.export.appendix import appendix_files
+    from symfm.export.lean import lean_file
+    from symfm.export.smt import smt_file
+
+    proof = [derivation]
+    return appendix_files(proof, style, {}, {}, coverage=[], papers={}, verification=None) | {
+        ".lean": lambda _: lean_file(proof),
+        ".smt2": lambda _: smt_file(proof),
+    }
