@@ -33,8 +33,8 @@ def matching_factor(d: Page) -> None:
 
     with d.case("gamma0 >= gamma1 > 0", title="In terms of the odds"):
         d.define("gamma", "gamma0/gamma1")
-        d.remark(f"The counter's limiting error is $pi0*alpha_lim + pi1*beta_lim = {error}$.")
-        slope, _ = derivative(d, error, "k")
+        d.remark(f"The counter's limiting error is $P = pi0*alpha_lim + pi1*beta_lim = {error}$.")
+        slope, _ = derivative(d, error, "k", called="P")
         with d.case(*REGULAR, title="The regular case"):
             helps = d.show("G > 1", split="pi0 <= pi1", keep=True)
             roots = solutions(d, slope, "k")

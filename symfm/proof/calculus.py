@@ -10,16 +10,18 @@ from symfm.proof.arranging import Arranger
 from symfm.proof.page import Labels, Page
 from symfm.proof.reading import Written
 from symfm.proof.record import Step
+from symfm.terms.latex import latex
 from symfm.terms.tree import ZERO, Implies, Rel, Sym, Term, conjunction, disjunction, total
 from symfm.terms.walk import divisors, free_symbols, fresh, negation, substitute, subterms
 
 
 def derivative(
-    d: Page, formula: Written, variable: str, **labels: Unpack[Labels]
+    d: Page, formula: Written, variable: str, called: str = "f", **labels: Unpack[Labels]
 ) -> tuple[Term, Step]:
     """The derivative of a rational function, and the step that checks it.
 
     The step is the exact expansion f(x + h) - f(x) = h (f'(x) + h R), where R has no pole at h = 0.
+    `called` is the function's name in the remark that announces the derivative.
     """
     function, x = d.term(formula), _symbol(d, variable)
     h = fresh(Sym("h"), free_symbols(function) | d.symbols)
@@ -28,7 +30,12 @@ def derivative(
     claim: Term = Rel("=", moved - function, h * (slope if rest == ZERO else slope + h * rest))
     if guards := [Rel("!=", each, ZERO) for each in divisors(moved) if h in free_symbols(each)]:
         claim = Implies(conjunction(guards), claim)
-    reason = f"SymPy's derivative in ${x}$ is the coefficient of ${h}$"
+    name = f"{called}_{x.name}"
+    d.derivation.notation.setdefault(
+        name, rf"\partial {latex(_symbol(d, called))}/\partial {latex(x)}"
+    )
+    d.remark(f"SymPy finds the derivative ${name} = {slope}$.")
+    reason = f"the check: it is the coefficient of ${h}$"
     return slope, d.show(claim, reason, **labels)
 
 
@@ -88,7 +95,9 @@ def minimise(
         f"On the boundary ${on_boundary}$ the Lagrangian is $J = {cost + lam * bound}$.",
         numbers[0] + numbers[1],
     )
-    slopes = [derivative(d, cost + lam * bound, each.name, covers=numbers[2])[0] for each in (x, y)]
+    slopes = [
+        derivative(d, cost + lam * bound, each.name, "J", covers=numbers[2])[0] for each in (x, y)
+    ]
     level = conjunction(Rel("=", slope, ZERO) for slope in slopes)
 
     point: dict[Sym, Term] = {}

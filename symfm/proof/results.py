@@ -83,7 +83,7 @@ def _remaining(when: Term, values: Mapping[Sym, Term], broken: Counter[Term]) ->
         except Undefined:
             true = False
         except NotRational:
-            claim = _folded(claim)
+            claim = claim if claim == part else _simplest(claim)
             true = not prover.attempt(FALSE, [*facts, Fact(kernel.assume(claim))], 2)
             if true and not prover.attempt(claim, facts, 2):
                 left.append(claim)
@@ -95,13 +95,15 @@ def _remaining(when: Term, values: Mapping[Sym, Term], broken: Counter[Term]) ->
 
 def _folded(term: Term) -> Term:
     """The term with its constant parts worked out."""
-    if not isinstance(term, Prop) and not free_symbols(term):
+    if not free_symbols(term):
         return lowest_terms(term)
     term = term.rebuilt([_folded(child) for child in term.children])
     return ONE if isinstance(term, Pow) and term.base == ONE else term
 
 
 def _simplest(term: Term) -> Term:
+    if isinstance(term, Prop):
+        return term.rebuilt([*map(_simplest, term.children)])
     term = _folded(term)
     if not free_symbols(term):
         return term
