@@ -17,10 +17,9 @@ from symfm.automata.results import (
     Limit,
     Quantity,
     Unsolved,
-    is_factored,
-    readable,
+    spelled,
 )
-from symfm.terms.tree import Term, conjunction
+from symfm.terms.tree import conjunction
 
 T = TypeVar("T")
 
@@ -35,12 +34,12 @@ def machine_json(result: Analysis, watch: Watch | None) -> dict[str, Any]:
     found = _range(result) | {
         "H0": _chain(result.H0, watch),
         "H1": _chain(result.H1, watch),
-        "gamma": answer_json(result.gamma, _text),
+        "gamma": answer_json(result.gamma, spelled),
         "ergodic": result.ergodic,
         "case": result.case,
         "ratios": _texts(result.ratios),
-        "spread": answer_json(result.spread, _text),
-        "spread_bound": answer_json(result.spread_bound, _text),
+        "spread": answer_json(result.spread, spelled),
+        "spread_bound": answer_json(result.spread_bound, spelled),
         "spread_check": result.spread_check,
         "tight": result.tight,
         "lemma1": result.lemma1.status,
@@ -50,9 +49,12 @@ def machine_json(result: Analysis, watch: Watch | None) -> dict[str, Any]:
         "bayes": answer_json(result.bayes, sides),
     }
     for key in "alpha", "beta", "error", "bayes_error", "P_star", "gap":
-        found[key] = answer_json(getattr(result, key), _text)
+        found[key] = answer_json(getattr(result, key), spelled)
     if result.samples is not None:
-        found |= {"samples": result.samples, "error_at_N": answer_json(result.error_at_N, _enclosure)}
+        found |= {
+            "samples": result.samples,
+            "error_at_N": answer_json(result.error_at_N, _enclosure),
+        }
     optional = {
         "counterexamples": failures,
         "limits": [_limit(limit) for limit in result.limits],
@@ -92,7 +94,7 @@ def _chain(result: ChainAnalysis, watch: Watch | None) -> dict[str, Any]:
         "absorption_from": {x: [*map(formula, row)] for x, row in result.absorption_from.items()},
         "long_run": result.long_run and result.long_run.formulas(watch),
         "cuts": [
-            {"inside": cut.inside, "out": _text(cut.out), "back": _text(cut.back)}
+            {"inside": cut.inside, "out": spelled(cut.out), "back": spelled(cut.back)}
             for cut in result.cuts
         ],
         "passages": [{"targets": x.targets, "times": _texts(x.times)} for x in result.passages],
@@ -109,9 +111,9 @@ def _limit(limit: Limit) -> dict[str, Any]:
         "parameter": limit.parameter,
         "at": formula(limit.at),
         "provided": [str(fact) for fact in limit.provided],
-        "values": {name: answer_json(value, _text) for name, value in limit.values.items()},
+        "values": {name: answer_json(value, spelled) for name, value in limit.values.items()},
     }
-    series = {name: answer_json(value, _text) for name, value in limit.series.items()}
+    series = {name: answer_json(value, spelled) for name, value in limit.series.items()}
     return found | ({"order": limit.order, "series": series} if series else {})
 
 
@@ -121,20 +123,14 @@ def answer_json(answer: Answer[T], spell: Callable[[Any], Any]) -> Any:
     return None if answer is None else spell(answer)
 
 
-def _text(value: Quantity) -> str:
-    if isinstance(value, Term) or is_factored(value):
-        return str(readable(value))
-    return formula(value)
-
-
 def _texts(values: Mapping[str, Quantity]) -> dict[str, str]:
-    return {name: _text(value) for name, value in values.items()}
+    return {name: spelled(value) for name, value in values.items()}
 
 
 def _enclosure(value: Enclosure | Value) -> dict[str, str]:
     if isinstance(value, Enclosure):
         return value.as_json()
-    return dict.fromkeys(("lower", "upper"), _text(value))
+    return dict.fromkeys(("lower", "upper"), spelled(value))
 
 
 def _failure(check: Check) -> dict[str, Any]:

@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 from symfm.algebra.complements import MAX_SHORTENED_TERMS, with_complements
 from symfm.algebra.enclosure import Enclosure
 from symfm.algebra.field import RationalFunction
-from symfm.algebra.values import Value, as_term
+from symfm.algebra.values import Value, as_term, formula
 from symfm.algebra.watch import Watch
 from symfm.automata.cases import Answer
 from symfm.automata.judge import Check, Status
@@ -41,6 +41,11 @@ def readable(value: Quantity) -> Term:
     if isinstance(value, RationalFunction) and is_factored(value):
         return with_complements(value.tidy(), value.field)
     return as_term(value)
+
+
+def spelled(value: Quantity) -> str:
+    """The value as JSON and files give it: factored if it is short, and always valid as input."""
+    return str(readable(value)) if isinstance(value, Term) or is_factored(value) else formula(value)
 
 
 class NamedLaw(Mapping[str, Value]):

@@ -5,10 +5,9 @@ from __future__ import annotations
 import json
 from typing import Any
 
-from symfm.algebra.values import Value, formula
 from symfm.automata.json_form import sides
 from symfm.automata.machine import HYPOTHESES, Machine, PlainChain, Row
-from symfm.automata.results import is_factored, readable
+from symfm.automata.results import spelled
 from symfm.errors import InputError
 
 ENDINGS = (".toml", ".json", ".dot", ".pm")
@@ -18,13 +17,13 @@ def machine_mapping(model: Machine | PlainChain) -> dict[str, Any]:
     """The structure of the model's file."""
     names = model.states
     numbered = all(name == str(at) for at, name in enumerate(names, start=1))
-    spelled: dict[int, str] = {}
+    texts: dict[int, str] = {}
 
     def chances(row: Row, omit: int | None = None) -> dict[str, str]:
         for chance in row.values():
-            if id(chance) not in spelled:
-                spelled[id(chance)] = _text(chance)
-        return {names[state]: spelled[id(x)] for state, x in sorted(row.items()) if state != omit}
+            if id(chance) not in texts:
+                texts[id(chance)] = spelled(chance)
+        return {names[state]: texts[id(x)] for state, x in sorted(row.items()) if state != omit}
 
     def targets(row: Row, omit: int | None = None) -> str | dict[str, str]:
         return names[next(iter(row))] if len(row) == 1 else chances(row, omit)
@@ -36,11 +35,11 @@ def machine_mapping(model: Machine | PlainChain) -> dict[str, Any]:
         file["assume"] = [str(fact) for fact in model.assume]
     if isinstance(model, PlainChain):
         return file | {"rows": dict(zip(names, map(chances, model.chain.rows), strict=True))}
-    file["prior"] = _text(model.prior)
+    file["prior"] = spelled(model.prior)
     if model.decide:
         file["decide"] = sides(dict(zip(names, model.decide, strict=True)))
     for hypothesis, law in zip(HYPOTHESES, model.laws, strict=True):
-        file[hypothesis] = {symbol: _text(chance) for symbol, chance in law.items()}
+        file[hypothesis] = {symbol: spelled(chance) for symbol, chance in law.items()}
     file["on"] = {
         symbol: {names[i]: targets(row, omit=i) for i, row in enumerate(rows) if row.keys() != {i}}
         for symbol, rows in model.on.items()
@@ -68,10 +67,6 @@ def machine_text(model: Machine | PlainChain, name: str) -> str:
 
             return write_prism(model, {"h0": 0, "h1": 1}.get(stem[-2:]))
     raise InputError(f"{name}: a machine can be written as {', '.join(ENDINGS)}")
-
-
-def _text(value: Value) -> str:
-    return str(readable(value)) if is_factored(value) else formula(value)
 
 
 def _toml(file: dict[str, Any]) -> str:
