@@ -216,14 +216,9 @@ def derivation_files(
 ) -> dict[str, Callable[[Path], str | bytes]]:
     from symfm.cli.derivation_view import covered
     from symfm.coverage import PAPERS
-    from symfm.export.appendix import appendix_files
-    from symfm.export.lean import lean_file
-    from symfm.export.smt import smt_file
+    from symfm.export.saving import proof_files
     from symfm.proof.record import with_dependencies
 
     coverage = covered(with_dependencies(derivations), whole)
     tables = {"coverage": coverage, "papers": PAPERS, "verification": verification}
-    return appendix_files(derivations, style, values, instances, **tables) | {
-        ".lean": lambda _: lean_file(derivations),
-        ".smt2": lambda _: smt_file(derivations),
-    }
+    return proof_files(derivations, style, values, instances, **tables)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,7 +15,9 @@ from symfm.export.style import Style
 
 if TYPE_CHECKING:
     from symfm.export.results import Makers, Record
+    from symfm.export.statement import Results
     from symfm.proof.record import Derivation
+    from symfm.terms.tree import Term
 
 DOCUMENTS = (".tex", ".pdf", ".md", ".png", ".svg", ".sty")
 ENDINGS = (*DOCUMENTS, ".lean", *writing.ENDINGS)
@@ -29,7 +31,7 @@ def save(record: Record | Derivation, *paths: str | Path, fragment: bool = False
     if isinstance(record, Derivation):
         if record.failure:
             raise InputError(f"{record.name} has a step that failed, so nothing was written")
-        makers = proof_files(record, style)
+        makers = proof_files([record], style)
     else:
         makers = record_files(record, style, ENDINGS)
     for path in files:
@@ -58,14 +60,20 @@ def record_files(record: Record, style: Style, endings: Collection[str]) -> Make
     return makers
 
 
-def proof_files(derivation: Derivation, style: Style) -> Makers:
-    """What makes the files of one derivation, with no map of the papers."""
+def proof_files(
+    derivations: Sequence[Derivation],
+    style: Style,
+    settings: Mapping[str, Term] | None = None,
+    instances: Mapping[Derivation, Results] | None = None,
+    **tables: object,
+) -> Makers:
+    """What makes each kind of file of derivations. The arguments are those of `appendix_files`."""
     from symfm.export.appendix import appendix_files
     from symfm.export.lean import lean_file
     from symfm.export.smt import smt_file
 
-    proof = [derivation]
-    return appendix_files(proof, style, {}, {}, coverage=[], papers={}, verification=None) | {
-        ".lean": lambda _: lean_file(proof),
-        ".smt2": lambda _: smt_file(proof),
+    tables = {"coverage": [], "papers": {}, "verification": None} | tables
+    return appendix_files(derivations, style, settings or {}, instances or {}, **tables) | {
+        ".lean": lambda _: lean_file(derivations),
+        ".smt2": lambda _: smt_file(derivations),
     }

@@ -28,7 +28,8 @@ AWKWARD = {
         NAMES[2]: {NAMES[-1]: {NAMES[0]: "1e-400", NAMES[1]: "0.1234567890123456"}},
     },
 }
-SOURCES = [AWKWARD, [["1-p", "p"], [1, 0]], *sorted(EXAMPLES.glob("[!c]*.*"))]
+FILES = [path for path in sorted(EXAMPLES.glob("*.*")) if 'states = "m"' not in path.read_text()]
+SOURCES = [AWKWARD, [["1-p", "p"], [1, 0]], *FILES]
 
 
 def written(model, path):
