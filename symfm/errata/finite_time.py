@@ -6,41 +6,35 @@ from fractions import Fraction
 from math import ceil, comb
 
 from symfm.automata.analysis import analyze
-from symfm.automata.results import Analysis
 from symfm.errata.boxes import errs_more
 from symfm.errata.facts import Fact, about, computed, counter, machine, proved, term, trapped
 from symfm.terms.parser import parse_formula
 from symfm.terms.tree import Sym
 from symfm.terms.walk import substitute
 
+_THREE_STATES = ("1/14", "1/21"), 512
 
-def _absorbing(ups: Sequence[str], samples: int) -> tuple[Analysis, Fraction, str]:
-    """The analysis, a short upper bound on the error, and a description."""
+
+def _absorbing(ups: Sequence[str], samples: int) -> tuple[Fact, Fraction]:
+    """That this machine beats P*, and a short upper bound on its error."""
     m = len(ups) + 1
     found = analyze(counter(ups, [1] * (m - 2) + [0], decide={"H0": [m]}), samples=samples)
     most = Fraction(ceil(found.error_at_N.upper * 10**7), 10**7)
     text = (
         f"For coins 3/4 and 1/4, start {m} states in the middle. Heads move up with chances"
         f" {', '.join(ups)}, and tails move down, except that the last state absorbs and alone"
-        f" decides $H0$. After {samples} samples the error is {about(found.error_at_N.upper)}"
+        f" decides $H0$. After {samples} samples the error is {about(found.error_at_N.upper)},"
+        f" below $P_star = {found.P_star}$."
     )
-    return found, most, text
+    return computed(text, "error < least", error=most, least=found.P_star), most
 
 
 def limit() -> Iterator[Fact]:
-    found, most, text = _absorbing(("1/14", "1/21"), 512)
-    yield computed(
-        f"{text}, below $P_star = {found.P_star}$.",
-        "error < least",
-        found,
-        error=most,
-        least=found.P_star,
-    )
+    yield replace(_absorbing(*_THREE_STATES)[0], step=("absorbing-end", "beats"))
     value = parse_formula("(1 - 26/27*27^(-1/26))/2")
     yield computed(
-        f"For this family $L = {value}$, {about(value)}.",
-        "(26/27/(1 - 2*least))^26 > 27",
-        least=found.P_star,
+        f"For this family $L = {value}$, {about(value)}, which is below 1/10.",
+        "(26/27/(1 - 2/10))^26 > 27",
     )
 
 
@@ -50,18 +44,11 @@ def symmetry() -> Iterator[Fact]:
 
 def conjecture_3() -> Iterator[Fact]:
     rivals = "Every counter that leaves to chance only its two moves towards the middle"
-    yield _beats(("1/14", "1/21"), 512, rivals, symmetric=False)
+    yield _beats(*_THREE_STATES, rivals, symmetric=False)
 
 
 def _beats(ups: tuple[str, ...], samples: int, rivals: str, *, symmetric: bool) -> Fact:
-    found, most, text = _absorbing(ups, samples)
-    fact = computed(
-        f"{text}, below $P_star = {found.P_star}$.",
-        "error < least",
-        found,
-        error=most,
-        least=found.P_star,
-    )
+    fact, most = _absorbing(ups, samples)
     beaten = errs_more(len(ups) + 1, samples, most, symmetric=symmetric)
     enclosed = f"{rivals} errs more, as enclosures over the whole range of the traps show."
     return replace(fact, checked=fact.checked and beaten, enclosed=enclosed)

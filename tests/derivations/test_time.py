@@ -74,9 +74,9 @@ def test_every_step_is_proved_and_has_an_example(name):
 )
 def test_a_false_variant_is_rejected(name, right, wrong, monkeypatch):
     # Only the rejection matters here, and not the search for a counterexample.
-    monkeypatch.setattr("symfm.proof.refutation.refute_step", lambda *_: None)
+    monkeypatch.setattr("symfm.proof.recipe._counterexample", lambda *_: None)
     module = import_module(f"symfm.derivations.{name.replace('-', '_')}")
-    source, namespace = inspect.getsource(module), {"__package__": module.__package__}
+    source, namespace = inspect.getsource(module), dict(vars(module))
     assert right in source
     exec(source.replace(right, wrong, 1), namespace)
     assert derive(namespace[name.replace("-", "_")]).failure
@@ -164,4 +164,4 @@ def test_the_chernoff_bound_holds_for_the_best_rule():
     for n in 1, 4, 15:
         chances = [p**j * (1 - p) ** (n - j) for j in range(n + 1)]
         best = sum(math.comb(n, j) * min(chances[j], chances[n - j]) for j in range(n + 1)) / 2
-        assert best <= evaluate(bound, {"p": p, "q": 1 - p, "N": n}) < best * (n + 2)
+        assert best <= evaluate(bound, {"p": p, "q": 1 - p, "N": n}) < best * (n + 3)

@@ -110,8 +110,8 @@ def test_reports(run, require, tmp_path):
     assert (tmp_path / "e.md").read_text().count("\n### ") == len(ERRATA)
 
 
-def test_lean_accepts_witnesses_of_each_sort(run, require):
+def test_lean_accepts_the_witnesses(run, require):
     lean = require("lean")
-    assert run("example-1c", "closed-traps", "square-root", "-o", "e.lean")[0] == 0
+    assert run("-o", "e.lean")[0] == 0
     done = subprocess.run([lean, "e.lean"], capture_output=True, text=True, timeout=600)
     assert (done.returncode, done.stdout) == (0, "")
