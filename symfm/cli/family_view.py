@@ -7,13 +7,13 @@ from collections.abc import Iterable, Sequence
 from symfm.automata.cases import cases_of
 from symfm.cli import terminal
 from symfm.cli.layout import cell, equation, facts, few, heading, paragraph, tied
+from symfm.export.wording import HYPOTHESES
 from symfm.families.ladder import I
 from symfm.families.results import FamilyAnalysis, Formula
 from symfm.proof.record import with_dependencies
 from symfm.terms.pretty import pretty
 from symfm.terms.tree import Call, Term
 
-_NAMES = {"H0": "H₀", "H1": "H₁"}
 _MOVES = {
     "adjacent": "moving between neighbours",
     "absorbing": "moving between neighbours and stopping at either end",
@@ -27,7 +27,7 @@ def show_family(result: FamilyAnalysis) -> None:
     shape, formulas = result.shape, result.formulas
     terminal.show(f"Machine with m states, {_MOVES[shape.kind]}")
     priors = shape.model.prior, 1 - shape.model.prior
-    for name, law, prior in zip(_NAMES.values(), shape.model.laws, priors, strict=True):
+    for name, law, prior in zip(HYPOTHESES.values(), shape.model.laws, priors, strict=True):
         chances = few([tied(f"P({x}) = {cell(shape.term(chance))}") for x, chance in law.items()])
         paragraph(f"{name}, with prior {cell(shape.term(prior))}: {chances}")
     paragraph(f"Everything below holds for {facts(result.range)}.")
@@ -35,18 +35,20 @@ def show_family(result: FamilyAnalysis) -> None:
         paragraph(f"It starts in state {pretty(result.start)}{_provided(result.rule_range)}.")
 
     shown = _Shown(result)
-    for h, name in enumerate(_NAMES.values()):
+    for h, name in enumerate(HYPOTHESES.values()):
         heading(f"Long run under {name}")
         shown.cases((_state(h, each), each) for each in formulas[f"mu{h}"])
     _spread(result, shown)
 
     rule = result.rule
     if result.ergodic:
-        heading(f"Error, deciding {_NAMES[rule.low]} up to state {pretty(rule.last)}")
+        heading(f"Error, deciding {HYPOTHESES[rule.low]} up to state {pretty(rule.last)}")
         if result.rule_range:
             paragraph(f"For {facts(result.rule_range)}:")
     else:
-        heading(f"Error, deciding {_NAMES[rule.low]} in state 1 and {_NAMES[rule.high]} in state m")
+        heading(
+            f"Error, deciding {HYPOTHESES[rule.low]} in state 1 and {HYPOTHESES[rule.high]} in state m"
+        )
     shown.results("alpha", "beta", "error")
     if result.P_star is not None:
         heading("The least error of any machine with m states (Theorem 2)")
@@ -57,7 +59,8 @@ def show_family(result: FamilyAnalysis) -> None:
 
     heading("Proof")
     steps = sum(len(each.steps) for each in with_dependencies([result.derivation]))
-    trusts = "".join(f" It cites the {fact}." for fact in result.derivation.trusts)
+    cited = result.derivation.trusts
+    trusts = f" It cites: {', '.join(cited)}." if cited else ""
     paragraph(f"The kernel checked {steps} steps, for every m.{trusts} -o proof.pdf shows them.")
     for reason in dict.fromkeys(result.undecided.values()):
         keys = [key for key, each in result.undecided.items() if each == reason]
@@ -126,5 +129,8 @@ class _Shown:
         elif formula.states and formula.states.is_run:
             equation(label, formula.written, f"for {facts([formula.states.condition])}")
         else:
-            note = formula.note and f"{_NAMES[formula.note]} is the likelier below τ, and not above"
+            note = (
+                formula.note
+                and f"{HYPOTHESES[formula.note]} is the likelier below τ, and not above"
+            )
             equation(label, formula.value if label.strip() == "γ" else formula.written, note)

@@ -12,7 +12,6 @@ from symfm.families import balance
 from symfm.families.error import all_folded, joint_cases, places, weighted
 from symfm.families.ladder import I, M
 from symfm.families.law import Function, Given, Law
-from symfm.families.lemmas import lemmas
 from symfm.families.shape import Point
 from symfm.families.sheet import Sheet
 from symfm.families.spread import Spread
@@ -57,7 +56,7 @@ class Walk:
 
         def up_to(state: Term, value: Term) -> Step:
             claim = equal(Sum(I, ONE, standard(state - 1), drop(I)), value)
-            by: list[Any] = [d.at(lemmas()["telescope"], functions, n=state), ends, drops]
+            by: list[Any] = [sheet.lemma("telescope", functions, n=state), ends, drops]
             return d.show(claim, "the sum telescopes", by=by)
 
         whole, below = up_to(M, ONE), up_to(start, 1 - self.w(start))
@@ -81,7 +80,7 @@ class Endings:
         self.cut, self.first = standard(start - 1), [walk.w(start) for walk in walks]
         for law, w, step in zip(laws, self.first, below, strict=True):
             functions = {"mu(i)": law.given.mu(I)}
-            inside = self.d.at(lemmas()["both-sides"], functions, m=M - 1, n=self.cut)
+            inside = self.sheet.lemma("both-sides", functions, m=M - 1, n=self.cut)
             claim = And((Rel("<", ZERO, w), Rel("<", w, ONE)))
             self.d.show(
                 claim, "either end can be reached", by=[inside, law.given.whole, step], keep=True
@@ -91,7 +90,7 @@ class Endings:
         (a, b), functions = self.first, spread.functions()
         sides = (ONE, self.cut), (standard(self.cut + 1), M - 1)
         sums = [
-            self.d.at(lemmas()["ranges"], functions, m=M - 1, G=bound, **dict(zip("abce", x + y)))
+            self.sheet.lemma("ranges", functions, m=M - 1, G=bound, **dict(zip("abce", x + y)))
             for x, y in (sides, sides[::-1])
         ]
         sums += [
@@ -149,7 +148,7 @@ class Endings:
                     step = d.theorem(
                         "The error",
                         equal(error, value),
-                        by=steps,
+                        by=[*steps, *sheet.definitions("P_e", "alpha", "beta")],
                         ignore=all_folded(self.laws),
                         name=sheet.step_name("error"),
                     )
@@ -162,7 +161,11 @@ class Endings:
             sheet.define(f"e{h}", end, f"the chance of ending in state 1 under $H{h}$")
             for h, end in enumerate(ends)
         )
-        same = d.show(And((equal(a, x), equal(b, y))), by=steps, ignore=all_folded(self.laws))
+        same = d.show(
+            And((equal(a, x), equal(b, y))),
+            by=[*steps, *sheet.definitions("e0", "e1")[-2:]],
+            ignore=all_folded(self.laws),
+        )
         ratios, odds = (a / b, (1 - a) / (1 - b)), (x * (1 - y), y * (1 - x))
         formula = extreme("max", [odds[0] / odds[1], odds[1] / odds[0]])
         step = d.theorem(

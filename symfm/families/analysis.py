@@ -8,6 +8,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from symfm.algebra.alarm import finish_within
+from symfm.algebra.watch import Watch
 from symfm.automata import analysis
 from symfm.automata.family import Family
 from symfm.automata.fields import at
@@ -18,6 +20,8 @@ if TYPE_CHECKING:
     from symfm.families.results import FamilyAnalysis
 
 PROOF_SECONDS = 60.0
+# The law, spread, bound, Bayes rule and error each get that time, and reading the shape does too.
+_PARTS = 6
 
 
 def analyze(
@@ -34,7 +38,10 @@ def analyze(
     the source's rule, as in `{"H1": "1..t"}`. The options are `samples`, `cuts`, `passages`,
     `limits`, `order`, `timeout` and `watch`; a whole family takes `timeout` alone.
     """
-    model = load_any(source, values, {"start": start, "decide": decide})
+    watch, changes = options.get("watch"), {"start": start, "decide": decide}
+    model = (watch or Watch(seconds=analysis.SOLVING_SECONDS)).limit(
+        "reading the machine", lambda: load_any(source, values, changes)
+    )
     if isinstance(model, Family):
         return analyze_family(model, source, **options)
     return analysis.analyze(model, **options)
@@ -50,9 +57,16 @@ def analyze_family(
         raise InputError(f"{option} is for one machine: choose it with --set m=9 or the like")
     seconds = PROOF_SECONDS if timeout is None else timeout
     analysis.require_timeout(seconds)
+
+    def prove(name: str, title: str) -> FamilyAnalysis:
+        late = "the family took too long: give some parameters a value with --set, or m itself"
+        return finish_within(
+            _PARTS * seconds, lambda: prove_family(family, name, title, seconds), late
+        )
+
     if not isinstance(source, str | os.PathLike):
-        return prove_family(family, "family", "The machine with m states", seconds)
+        return prove("family", "The family of machines")
     stem = Path(source).stem
     name = "-".join(dict.fromkeys([*re.findall("[a-z0-9]+", stem.lower()), "family"]))
     with at(os.fspath(source)):
-        return prove_family(family, name, f"The machine {stem} with m states", seconds)
+        return prove(name, f"The machines of {Path(source).name}")

@@ -11,7 +11,6 @@ from typing import Any
 from symfm.algebra.field import RationalFunction
 from symfm.families.ladder import I, Ladder, M, Rung
 from symfm.families.law import Function, Given
-from symfm.families.lemmas import lemmas
 from symfm.families.shape import Point
 from symfm.families.sheet import Sheet
 from symfm.families.writing import equal, every
@@ -70,9 +69,9 @@ class Cuts:
 
     def kinds_up_to(self, last: Term) -> list[Any]:
         """Alternatives on i, from 1 to `last`, that set the special places at each end apart."""
-        d, lemma = self.sheet.d, lemmas()["next"]
-        low = [d.at(lemma, a=k + 1, b=I) for k in range(len(self.ladder.head))]
-        return low + [d.at(lemma, a=I, b=standard(last - k)) for k in range(len(self.ladder.tail))]
+        at = self.sheet.lemma
+        low = [at("next", a=k + 1, b=I) for k in range(len(self.ladder.head))]
+        return low + [at("next", a=I, b=standard(last - k)) for k in range(len(self.ladder.tail))]
 
     def show(self, claim: Term, reason: str, by: Sequence[Any], **options: Any) -> Step:
         """Prove a claim on u(i) and v(i + 1) for every cut."""
@@ -133,7 +132,7 @@ def assume_balance(sheet: Sheet, h: int) -> Callable[[], Given]:
     def tie() -> Given:
         by: list[Any] = [balance]
         if kind == "adjacent":
-            by.append(d.at(lemmas()["cuts"], {"mu(i)": mu(I), "u(i)": u(I), "v(i)": v(I)}))
+            by.append(sheet.lemma("cuts", {"mu(i)": mu(I), "u(i)": u(I), "v(i)": v(I)}))
         claim = every(ONE, M - 1, equal(mu(I) * u(I), from_above))
         return Given(mu, u, v, chances, d.show(claim, "neighbours are tied", by=by), whole)
 
@@ -149,7 +148,7 @@ def show_positive(cuts: Cuts, h: int, given: Given) -> list[Step]:
         every(ONE, size, Rel(">", given.mu(I), ZERO)),
         "so no weight is zero",
         by=[
-            sheet.d.at(lemmas()["positive"], given.named(), m=size),
+            sheet.lemma("positive", given.named(), m=size),
             given.cuts,
             given.whole,
             moves,

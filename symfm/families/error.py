@@ -8,7 +8,6 @@ from typing import Any
 
 from symfm.families.ladder import I, Ladder, M, Rung
 from symfm.families.law import Law, Summed
-from symfm.families.lemmas import lemmas
 from symfm.families.rule import Threshold
 from symfm.families.sheet import Sheet
 from symfm.families.writing import equal, every, times
@@ -83,8 +82,8 @@ def show_errors(sheet: Sheet, laws: Sequence[Law], rule: Threshold) -> None:
                 step = d.theorem(
                     "The error",
                     equal(error, value),
-                    by=steps,
-                    ignore=all_folded(laws),
+                    by=[*steps, *sheet.definitions("P_e")],
+                    ignore=[*all_folded(laws), *sheet.definitions("alpha", "beta")],
                     name=sheet.step_name("error"),
                 )
                 sheet.result("error", value, step)
@@ -113,7 +112,7 @@ def _show_crossing(sheet: Sheet, laws: Sequence[Law], case: Sequence[Summed], fa
         odds = times(tidy(y / x), fast.normaliser / slow.normaliser)
         growth = tidy(fast.base / slow.base)
         names, point = ("before", "after"), 1 + Call("log", (odds,)) / Call("log", (growth,))
-        slope = d.at(lemmas()["slope"], r=fast.base, s=slow.base)
+        slope = sheet.lemma("slope", r=fast.base, s=slow.base)
         d.show(Rel(">", Call("log", (growth,)), ZERO), by=[slope, by[-1]], keep=True, ignore=folded)
         values |= {"s": slow.base, "x": x / fast.normaliser, "y": y / slow.normaliser}
     sides = [times(shape.term(priors[law.h]), law.given.mu(I)) for law in (fast, slow)]
@@ -121,7 +120,7 @@ def _show_crossing(sheet: Sheet, laws: Sequence[Law], case: Sequence[Summed], fa
         step = d.show(
             every(run.first, run.last, Implies(Rel(op, I, point), Rel(op, *sides))),
             f"here $H{law.h}$ is at least as likely",
-            by=[d.at(lemmas()[name], values), *by],
+            by=[sheet.lemma(name, values), *by],
             ignore=folded,
             name=sheet.step_name(f"bayes-H{law.h}"),
         )

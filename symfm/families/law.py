@@ -13,7 +13,7 @@ from symfm.proof.arranging import tidy
 from symfm.proof.record import Step
 from symfm.proof.search.indices import standard
 from symfm.terms.tree import ONE, ZERO, Rel, Sum, Sym, Term, conjunction, number, total
-from symfm.terms.walk import free_symbols, subterms
+from symfm.terms.walk import atoms, free_symbols, subterms
 
 Function = Callable[[Term], Term]
 
@@ -52,6 +52,14 @@ class Summed:
     law: Step
 
 
+def _has_powers(term: Term) -> bool:
+    return any(not isinstance(atom, Sym) for atom in atoms(term))
+
+
+def _is_long(factor: Term) -> bool:
+    return _has_powers(factor) or len(list(subterms(factor))) > _LONGEST_FACTOR
+
+
 class Law:
     """Writes the weights, relative to state 1, when it is made.
 
@@ -62,14 +70,20 @@ class Law:
         self.sheet, self.d, self.ladder, self.h, self.given = sheet, sheet.d, ladder, h, given
         self.ratio, self.normaliser = ladder.ratio(h), Sym(sheet.name(f"Z{h}"))
         self.base, self._names = sheet.shape.term(self.ratio), list[str]()
+        self._is_tower = _has_powers(self.base)
+        """Whether the ratio is itself a power of m, whose powers must not be multiplied out."""
+        self._falls = sheet.is_usually(Rel("<", self.base, ONE))
         if free_symbols(self.base):
             self.base = self._named(f"r{h}", self.base, "the ratio of one inner weight to the last")
         self._factors: dict[Rung, tuple[Term, int]] = {}
         for at, rung in enumerate(ladder.rungs, 1):
             scale, shift = ladder.scales[rung][h], 0
-            if rung not in ladder.head:
+            if rung in ladder.tail and self._is_tower:
+                shift = self._factors[ladder.run][1] - ladder.tail.index(rung) - 1
+                scale /= self.ratio**shift
+            elif rung not in ladder.head:
                 scale, shift = sheet.shifted(scale, self.ratio)
-            if len(list(subterms(factor := sheet.shape.term(scale)))) > _LONGEST_FACTOR:
+            if _is_long(factor := sheet.shape.term(scale)):
                 where = (
                     f"states ${rung.first}$ to ${rung.last}$" if rung.is_run else f"state ${rung}$"
                 )
@@ -78,6 +92,7 @@ class Law:
         self._start = number(max(len(ladder.head), 1))
         self.weights = self._prove_weights()
         self.cases: list[Summed] = []
+        self._find_options()
 
     def _named(self, name: str, formula: Term, meaning: str) -> Sym:
         symbol = self.sheet.define(name, formula, f"{meaning}, under $H{self.h}$")
@@ -89,11 +104,13 @@ class Law:
         """The definitions of the ratio and the factors, which most steps are quicker without."""
         return self.sheet.definitions(*self._names, *(f"{name}{self.h}" for name in more))
 
-    def weight(self, rung: Rung, level: bool = False, state: Term | None = None) -> Term:
-        factor, shift = self._factors[rung]
-        if level or self.ratio == 1 or rung in self.ladder.head:
-            return factor
-        return times(factor, power(self.base, (state or rung.state) - 1 + shift))
+    def weight(self, rung: Rung, level: bool = False) -> Term:
+        return times(self._factors[rung][0], ONE if level else self._growth(rung, rung.state))
+
+    def _growth(self, rung: Rung, state: Term) -> Term:
+        if self.ratio == 1 or rung in self.ladder.head:
+            return ONE
+        return power(self.base, state - 1 + self._factors[rung][1])
 
     @property
     def run_factor(self) -> Term:
@@ -120,16 +137,23 @@ class Law:
         mu, u, v, found = given.mu, given.u, given.v, dict[Rung, Step]()
         before: list[Any] = []
 
+        tower = self.sheet.definitions(f"r{self.h}") if self._is_tower else []
+
         def cross(rung: Rung) -> None:
             by = [*before, d.at(given.cuts, i=standard(rung.first - 1)), given.chances]
-            found[rung] = d.show(self._relative(rung), "the next state", by=by)
+            found[rung] = d.show(
+                self._relative(rung),
+                "the next state",
+                by=by,
+                ignore=tower if rung in ladder.tail else (),
+            )
             before[:] = [found[rung]]
 
         def induct(first: Term, side: Function, factor: Term, ratio: Term, *entry: Any) -> Step:
+            scale = tidy(factor * self._factors[run][0])
+
             def claim(state: Term) -> Term:
-                return equal(
-                    side(state), times(times(factor, self.weight(run, state=state)), mu(ONE))
-                )
+                return equal(side(state), times(times(scale, self._growth(run, state)), mu(ONE)))
 
             by = [d.show(claim(first), "the base", by=[*before, *entry, given.chances])]
             by += [d.show(ratio, by=given.chances), given.cuts]
@@ -144,9 +168,11 @@ class Law:
             return found | {run: induct(run.first, mu, ONE, ratio, *entry)}
         # The flow out of the last special state fits the same formula, even if the run is empty.
         ratio = every(self._start + 1, run.last, equal(u(I), times(self.base, v(I))))
-        up = self.sheet.shape.term(run.u[self.h])
+        if _is_long(up := self.sheet.shape.term(run.u[self.h])):
+            up = self._named(f"a{self.h}", up, f"the value of ${u(I)}$ in the inner states")
         flow = induct(self._start, lambda state: mu(state) * u(state), up, ratio)
-        found[run] = d.show(self._relative(run), by=[flow, given.chances], ignore=self.folded())
+        folded = [step for step in self.folded() if step.claim.children[0] != up]
+        found[run] = d.show(self._relative(run), by=[flow, given.chances], ignore=folded)
         before[:] = [d.at(flow, i=run.last)]
         for rung in ladder.tail:
             cross(rung)
@@ -160,8 +186,7 @@ class Law:
         if level:
             return [times(factor, count)]
         high, low = (power(self.base, end + shift) for end in (last, after))
-        falls = self.sheet.is_usually(Rel("<", self.sheet.shape.term(self.ratio), ONE))
-        top, bottom = (low - high, 1 - self.base) if falls else (high - low, self.base - 1)
+        top, bottom = (low - high, 1 - self.base) if self._falls else (high - low, self.base - 1)
         if not free_symbols(self.base):
             return [times(tidy(factor / bottom), top)]
         return [times(factor, top / bottom)]
@@ -202,19 +227,24 @@ class Law:
         last, meaning = self.ladder.rungs[-1], f"the sum of the weights under $H{self.h}$"
         self.sheet.define(f"Z{self.h}", self._split(last, last.last, level)[0], meaning)
 
-    def solve(self, title: str, result: str = "") -> None:
-        """The law where the ratio is not 1 and where it is, as far as each can occur."""
+    def _find_options(self) -> None:
+        """Find which of r != 1 and r = 1 can occur. If only one can, define Z for good."""
         sheet, run = self.sheet, self.ladder.run
         gap = run.u[self.h] - run.v[self.h]
-        for at, conditions in sheet.alternatives([sheet.comparison(op, gap)] for op in ("!=", "=")):
-            with sheet.case(conditions):
-                self.cases.append(
-                    summed := self._sum_up(
-                        conditions, bool(at), title, "law" if result else "differences"
-                    )
+        self._options = sheet.alternatives([sheet.comparison(op, gap)] for op in ("!=", "="))
+        for level, conditions in self._options:
+            if not conditions:
+                self.define_normaliser(bool(level))
+
+    def solve(self, title: str, result: str = "") -> None:
+        for level, conditions in self._options:
+            with self.sheet.case(conditions):
+                summed = self._sum_up(
+                    conditions, bool(level), title, "law" if result else "differences"
                 )
+                self.cases.append(summed)
                 for rung in self.ladder.rungs if result else ():
-                    sheet.result(result, self.chance(rung, summed.level), summed.law, rung)
+                    self.sheet.result(result, self.chance(rung, summed.level), summed.law, rung)
 
     def _sum_up(self, conditions: list[Term], level: bool, title: str, kind: str) -> Summed:
         sheet, d, ladder, mu = self.sheet, self.d, self.ladder, self.given.mu
@@ -232,7 +262,8 @@ class Law:
             induction=True,
             ignore=self.folded(),
         )
-        self.define_normaliser(level)
+        if conditions:
+            self.define_normaliser(level)
         inner = d.at(partial, {n.name: ladder.run.last})
         one = d.show(
             equal(self.normaliser * mu(ONE), ONE),

@@ -3,42 +3,45 @@
 from functools import cache
 
 from symfm.proof.page import Page
-from symfm.proof.recipe import derivation
-from symfm.proof.record import Derivation
+from symfm.proof.recipe import Recipe, derivation
+from symfm.proof.record import Derivation, Step
+
+
+def lemma(d: Page, name: str) -> Step:
+    """The step of that name. Only the groups that a page uses are proved and printed with it."""
+    return d.use(_proved(_GROUPS[name]))[name]
 
 
 @cache
-def lemmas() -> Derivation:
-    return _lemmas.run({}.__getitem__)
+def _proved(recipe: Recipe) -> Derivation:
+    return recipe.run({}.__getitem__)
 
 
-@derivation("family-lemmas", "Chains that are solved state by state")
-def _lemmas(d: Page) -> None:
-    """Facts on a law whose neighbouring states are tied by $mu(i)*u(i) = mu(i + 1)*v(i + 1)$."""
+def _declare(d: Page) -> None:
     d.integers("m", "a", "b", "c", "e", "n", "i", "j")
-    d.functions("mu", "u", "v", "L", *(f"{name}{h}" for name in ("mu", "u", "v") for h in "01"))
+    d.functions("mu", "u", "v", "w", "L", *(x + h for x in ("mu", "u", "v") for h in "01"))
     d.symbol("m", "the number of states")
-    d.symbol("L", "a state's likelihood ratio")
     d.example(m=2, a=1, b=2, n=1, mu=["1/4", "3/4"], u=["3/4"], v=[0, "1/4"])
-    with d.case("a <= b"):
-        d.show(
-            "a = b or a + 1 <= b", "on the integers", by=d.law("total", x="b", y="a"), name="next"
-        )
-    with d.section("One hypothesis"):
-        _one_law(d)
-    with d.section("Two hypotheses"):
-        _two_laws(d)
-    with d.section("Sums on either side of a state"):
-        _sides(d)
-    with d.section("Where two geometric sequences cross"):
-        _crossing(d)
+
+
+def _example(up: str, down: str) -> dict[str, list[object]]:
+    """Two states, with a drift up under one hypothesis and down under the other."""
+    rising: dict[str, list[object]] = {"mu": ["1/4", "3/4"], "u": ["3/4"], "v": [0, "1/4"]}
+    falling: dict[str, list[object]] = {"mu": ["3/4", "1/4"], "u": ["1/4"], "v": [0, "3/4"]}
+    return {x + h: law[x] for h, law in ((up, rising), (down, falling)) for x in law}
 
 
 def _tied(h: str = "") -> str:
     return f"forall i in 1..m - 1: mu{h}(i)*u{h}(i) = mu{h}(i + 1)*v{h}(i + 1)"
 
 
+@derivation("tied-law", "A law whose neighbouring states are tied")
 def _one_law(d: Page) -> None:
+    """Two states are tied if $mu(i)*u(i) = mu(i + 1)*v(i + 1)$."""
+    _declare(d)
+    with d.case("a <= b"):
+        total = d.law("total", x="b", y="a")
+        d.show("a = b or a + 1 <= b", "for taking cases on a state", by=total, name="next")
     with d.case(title="Moves between neighbours"):
         first = d.assume("mu(1)*u(1) = mu(2)*v(2)", "the balance of state 1")
         inner = d.assume(
@@ -63,25 +66,30 @@ def _one_law(d: Page) -> None:
         )
 
 
+@derivation("tied-ratios", "The likelihood ratios of two tied laws")
 def _two_laws(d: Page) -> None:
-    d.example(mu0=["1/4", "3/4"], u0=["3/4"], v0=[0, "1/4"], L=["1/3", 3])
-    d.example(mu1=["3/4", "1/4"], u1=["1/4"], v1=[0, "3/4"], l_min="1/3", l_max=3)
+    """From one state to the next, the ratio changes by a factor that the chances fix."""
+    _declare(d)
+    d.example(_example("0", "1"), L=["1/3", 3], l_min="1/3", l_max=3)
     tied = [d.assume(_tied(h)) for h in "01"]
     for h in "01":
         d.assume(f"forall i in 1..m - 1: u{h}(i) > 0 and v{h}(i + 1) > 0")
         d.assume(f"forall i in 1..m: mu{h}(i) > 0")
     ratio = d.assume("forall i in 1..m: mu0(i) = L(i)*mu1(i)", "this defines $L(i)$")
-    d.show("forall i in 1..m: L(i) > 0", by=ratio, keep=True, name="ratio-positive")
+    d.show("forall i in 1..m: L(i) > 0", by=ratio, keep=True)
     step = d.show(
         "forall i in 1..m - 1: L(i + 1)*u1(i)*v0(i + 1) = L(i)*u0(i)*v1(i + 1)",
         "divide one balance by the other",
         by=[*tied, ratio],
     )
     for name, op in ("rising", "<="), ("falling", ">="):
+        if name == "falling":
+            d.example(_example("1", "0"), L=[3, "1/3"])
+        with d.case("1 <= n <= m - 1", f"u1(n)*v0(n + 1) {op} u0(n)*v1(n + 1)", title="One cut"):
+            one = d.show(f"L(n) {op} L(n + 1)", by=step, name=f"{name}-once")
         with d.case("1 <= a", "b <= m", title=f"A {name} stretch"):
-            d.example(b=1)
             slope = d.assume(f"forall i in a..b - 1: u1(i)*v0(i + 1) {op} u0(i)*v1(i + 1)")
-            near = d.show(f"forall i in a..b - 1: L(i) {op} L(i + 1)", by=[step, slope])
+            near = d.show(f"forall i in a..b - 1: L(i) {op} L(i + 1)", by=[d.at(one, n="i"), slope])
             with d.case("a <= n"):
                 far = d.show(
                     f"forall i in n..b: L(n) {op} L(i)", "induction", by=near, induction=True
@@ -122,8 +130,10 @@ def _two_laws(d: Page) -> None:
         )
 
 
+@derivation("tied-sums", "Sums on either side of a state")
 def _sides(d: Page) -> None:
-    d.functions("w")
+    """These turn facts on the differences of absorption chances into facts on the chances."""
+    _declare(d)
     d.example(
         w=[1, "3/4", 0], mu0=["1/4", "3/4"], mu1=["3/4", "1/4"], L=["1/3", 3], G=9, c=1, e=1, j=1
     )
@@ -161,13 +171,11 @@ def _sides(d: Page) -> None:
         )
 
 
-def _crossing(d: Page) -> None:
-    d.example(x=1, y=1, r=2, s=1)
-    with d.case("x <= y"):
-        growing = d.show(
-            "exp(x) <= exp(y)",
-            by=[d.law("exp_add", x="x", y="y - x"), d.law("exp_tangent", x="y - x")],
-        )
+@derivation("mirror-crossing", "Where a geometric sequence crosses its mirror image")
+def _mirror(d: Page) -> None:
+    """They cross in the middle."""
+    _declare(d)
+    d.example(r=2)
     for name, op in ("lower-half", "<="), ("upper-half", ">="):
         with d.case("r > 1", f"2*n {op} m + 1"):
             d.example(m=1)
@@ -177,6 +185,18 @@ def _crossing(d: Page) -> None:
                 by=d.law("power_monotone", x=1, y="r", a=gap),
                 name=name,
             )
+
+
+@derivation("crossing", "Where two geometric sequences cross")
+def _crossing(d: Page) -> None:
+    """The one with the greater ratio is the smaller before that point, and the greater after."""
+    _declare(d)
+    d.example(x=1, y=1, r=2, s=1)
+    with d.case("x <= y"):
+        growing = d.show(
+            "exp(x) <= exp(y)",
+            by=[d.law("exp_add", x="x", y="y - x"), d.law("exp_tangent", x="y - x")],
+        )
     with d.case("x > 0", "y > 0", "r > s", "s > 0"):
         d.let("tau", "1 + log(y/x)/log(r/s)")
         slope = d.show(
@@ -190,13 +210,29 @@ def _crossing(d: Page) -> None:
             "exp((n - 1)*log(r/s)) = (r/s)^(n - 1)", by=d.law("real_power", x="r/s", y="n - 1")
         )
         sides = "(n - 1)*log(r/s)", "log(y/x)"
-        parts = []
-        for op, (low, high) in ("<=", sides), (">=", sides[::-1]):
-            with d.case(f"n {op} tau"):
-                parts.append(
-                    d.show(
-                        f"x*r^(n - 1) {op} y*s^(n - 1)",
-                        by=[slope, power, d.at(growing, x=low, y=high)],
-                        name="before" if op == "<=" else "after",
-                    )
-                )
+        for name, op, (low, high) in ("before", "<=", sides), ("after", ">=", sides[::-1]):
+            d.show(
+                f"n {op} tau -> x*r^(n - 1) {op} y*s^(n - 1)",
+                "the exponential is increasing",
+                by=[slope, power, d.at(growing, x=low, y=high)],
+                name=name,
+            )
+
+
+@derivation("extremes", "The least and the greatest of two numbers")
+def _extremes(d: Page) -> None:
+    """Citing these spares a proof the cases of which is which."""
+    d.example(x=1, y=2)
+    d.show("min(x, y) <= x and min(x, y) <= y", name="min")
+    d.show("max(x, y) >= x and max(x, y) >= y", name="max")
+    d.show("x > 0 and y > 0 -> min(x, y) > 0", name="min-positive")
+
+
+_GROUPS = {
+    **dict.fromkeys(["min", "max", "min-positive"], _extremes),
+    **dict.fromkeys(["next", "cuts", "positive"], _one_law),
+    **dict.fromkeys(["rising", "falling", "rising-once", "falling-once", "bound"], _two_laws),
+    **dict.fromkeys(["telescope", "both-sides", "ranges"], _sides),
+    **dict.fromkeys(["lower-half", "upper-half"], _mirror),
+    **dict.fromkeys(["slope", "before", "after"], _crossing),
+}

@@ -12,13 +12,13 @@ from symfm.families import absorbing, balance
 from symfm.families.error import show_bayes, show_errors
 from symfm.families.ladder import I, M
 from symfm.families.law import Given, Law
-from symfm.families.lemmas import lemmas
+from symfm.families.page import NarrowPage
 from symfm.families.results import FamilyAnalysis
 from symfm.families.rule import Threshold, start_of, threshold_of
 from symfm.families.shape import NotCovered, Point, shape_of
 from symfm.families.sheet import Sheet
 from symfm.families.spread import Spread, observed_ratios
-from symfm.proof.page import Page, StepFailed
+from symfm.proof.page import StepFailed
 from symfm.proof.recipe import rare_collection
 from symfm.proof.record import Derivation, Step
 from symfm.proof.search.deadline import OutOfTime, within
@@ -51,13 +51,12 @@ def prove_family(family: Family, name: str, title: str, seconds: float) -> Famil
 class _Proof:
     def __init__(self, family: Family, record: Derivation, seconds: float) -> None:
         self.family, self.shape, self.seconds = family, shape_of(family), seconds
-        self.d = d = Page(record, {}.__getitem__)
+        self.d = d = NarrowPage(record, {}.__getitem__)
         self.sheet = sheet = Sheet(d, self.shape)
         self.t = Sym("t" if family.thresholds else sheet.name("t"), integer=True)
         self.rule = threshold_of(family, self.t) if family.decide else self._default_rule()
         self.start: Term | None = None
         self.undecided: dict[str, str] = {}
-        d.use(lemmas())
         d.integers(M.name, I.name)
         d.parameters(*self.shape.points[0], I.name)
         d.symbol(M.name, "the number of states")
@@ -107,9 +106,11 @@ class _Proof:
         cuts, laws, positive = balance.Cuts(sheet, ladder), list[Law](), list[Step]()
         with within(self.seconds):
             for h, tie in enumerate(ties):
-                d.remark(f"{('First', 'Now')[h]} the law under $H{h}$.")
+                d.remark(f"{('First', 'Now')[h]} the weights under $H{h}$.")
                 laws.append(self._law(cuts, h, tie(), positive))
-                laws[h].solve(f"The stationary law under $H{h}$", f"mu{h}")
+            for law in laws:
+                d.remark(f"Add up the weights under $H{law.h}$.")
+                law.solve(f"The stationary law under $H{law.h}$", f"mu{law.h}")
         with d.section("The spread"):
             spread = Spread(cuts, laws, positive)
             with self._part("spread"):
@@ -132,7 +133,7 @@ class _Proof:
         self.start, facts = start, _ = start_of(self.family, s)
         inside = between(number(2), start, M - 1)
         self._assume_state(start, s, "the state in which it starts", [*facts, inside], "start")
-        d.cite("first-step equations", "Absorption chances satisfy the first-step equations.")
+        d.cite("first-step-equations", "Absorption chances satisfy the first-step equations.")
         walks = [absorbing.Walk.assume(sheet, h) for h in (0, 1)]
         self._use_examples(lambda h, point: absorbing.example_tables(sheet, h, point), "D")
         cuts, laws, positive, below = balance.Cuts(sheet, drops), [], list[Step](), []
@@ -142,7 +143,8 @@ class _Proof:
                 given, step = walk.tie(sheet, start)
                 below.append(step)
                 laws.append(self._law(cuts, h, given, positive))
-                laws[h].solve(f"The differences under $H{h}$")
+            for law in laws:
+                law.solve(f"The differences under $H{law.h}$")
             endings = absorbing.Endings(walks, laws, below, start)
             with d.section("The two ends"):
                 endings.show(self.rule.low)

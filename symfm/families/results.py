@@ -9,7 +9,6 @@ from typing import Any
 from symfm.automata.cases import Answer, Case, Cases, T, cases_of
 from symfm.automata.json_form import answer_json
 from symfm.automata.optimum import least_error_cases
-from symfm.display import Displayed
 from symfm.families.ladder import M, Rung
 from symfm.families.rule import Threshold
 from symfm.families.shape import Shape
@@ -49,7 +48,7 @@ class Formula:
 
 
 @dataclass(frozen=True, eq=False)
-class FamilyAnalysis(Displayed):
+class FamilyAnalysis:
     """Each answer is one formula, or `Cases`, or None if it was not proved.
 
     All hold on `range`. The errors also need `rule_range`, which is on the threshold or the start.
@@ -67,6 +66,9 @@ class FamilyAnalysis(Displayed):
 
     def __repr__(self) -> str:
         return f"<{self.derivation.name}: {self.shape.kind}, {self.status}>"
+
+    def _repr_markdown_(self) -> str:
+        return self.derivation._repr_markdown_()
 
     @property
     def status(self) -> Status:
@@ -193,6 +195,8 @@ class FamilyAnalysis(Displayed):
         d.functions(*proof.functions)
         d.parameters(*proof.parameters)
         d.derivation.meanings |= proof.meanings
+        examples = (step.example for step in reversed(proof.steps) if step.example)
+        d.example(next(examples, {}))
         steps = [item for item in proof.items if isinstance(item, Step)]
         for step in steps:
             if step.kind == "hypothesis":
@@ -201,8 +205,6 @@ class FamilyAnalysis(Displayed):
                 d.define(str(step.claim.children[0]), step.claim.children[1])
             elif step.name.startswith("normaliser"):
                 d.show(step.claim, by=step, keep=True)
-        examples = (step.example for step in reversed(proof.steps) if step.example)
-        d.example(next(examples, {}))
         return proof
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from fractions import Fraction
 
 from symfm.algebra.field import Field
 from symfm.automata import family as written
@@ -64,13 +65,17 @@ def start_of(family: Family, s: Sym) -> tuple[Term, tuple[Term, ...]]:
 def _threshold(side: str, spans: Spans, t: Sym) -> Threshold:
     field = Field([M, t])
 
-    def gap(left: Term, right: Term) -> object:
+    def gap(left: Term, right: Term) -> Fraction | None:
         return (field.of(left) - field.of(right)).constant
 
     def joined(edge: Term, sign: int) -> Term | None:
         """Where the spans end, if they follow on from the edge without a gap."""
         rest = [span[::sign] for span in spans]
         while span := next((each for each in rest if gap(each[0], edge) == sign), None):
+            # A later span must not be empty for any m, or an earlier one would end the states.
+            length = gap(span[1], span[0])
+            if len(rest) < len(spans) and (length is None or length * sign < 0):
+                return None
             rest.remove(span)
             edge = span[1]
         return None if rest or not spans else edge

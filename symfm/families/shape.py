@@ -93,10 +93,11 @@ def shape_of(family: Family) -> Shape:
 def _points(family: Family, least: int) -> list[Point]:
     """Points of the range, from small members. Loading these also checks the file."""
     on_m = [fact for fact in family.assume if free_symbols(fact) == {written.M}]
-    sizes = range(least, MAX_LEAST_SIZE + 1)
+    # The smallest member may have no inner state, and so lack some parameters.
+    sizes = range(least + 1, MAX_LEAST_SIZE + 1)
     allowed = [m for m in sizes if all(holds(fact, {"m": m}) for fact in on_m)]
     if not allowed:
-        raise NotCovered(f"assume allows no m from {least} to {MAX_LEAST_SIZE}")
+        raise NotCovered(f"assume allows no m from {least + 1} to {MAX_LEAST_SIZE}")
     points: list[Point] = []
     errors = []
     for m in allowed[:_SIZES_TRIED]:
@@ -110,7 +111,7 @@ def _points(family: Family, least: int) -> list[Point]:
             break
     if not points:
         raise errors[0]
-    return points
+    return points + [point | {"m": Fraction(least)} for point in points[:3]]
 
 
 def _model(family: Family, size: int, least: int) -> tuple[Machine, dict[Sym, Term], list[Term]]:

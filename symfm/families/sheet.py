@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import replace
 from fractions import Fraction
@@ -15,11 +15,14 @@ from symfm.algebra.field import RationalFunction
 from symfm.automata.region import sides_of
 from symfm.errors import InputError
 from symfm.families.ladder import M, Rung
+from symfm.families.lemmas import lemma
 from symfm.families.results import Formula
-from symfm.families.shape import MAX_LEAST_SIZE, Point, Shape
+from symfm.families.shape import MAX_LEAST_SIZE, NotCovered, Point, Shape
 from symfm.families.writing import power, times
 from symfm.proof.arranging import field_of
+from symfm.proof.citing import Instance
 from symfm.proof.page import Page
+from symfm.proof.reading import Written
 from symfm.proof.record import Step
 from symfm.proof.search.facts import Fact, on_integers
 from symfm.proof.search.indices import standard
@@ -72,6 +75,11 @@ class Sheet:
         self._steps[wanted] += 1
         return wanted if self._steps[wanted] == 1 else f"{wanted}-case-{self._steps[wanted]}"
 
+    def lemma(
+        self, name: str, functions: Mapping[str, Written] | None = None, /, **values: Written
+    ) -> Instance:
+        return self.d.at(lemma(self.d, name), functions, **values)
+
     def function(self, wanted: str, meaning: str) -> Callable[[Term], Term]:
         name = self.name(wanted)
         self.d.functions(name)
@@ -98,7 +106,9 @@ class Sheet:
     def assume_range(self, facts: Sequence[Term]) -> None:
         """The strongest bound on m first, and then whatever does not follow from earlier facts."""
         points = [point for point in self.points if _true_at(facts, point)]
-        self.points = sorted(points or self._points_with(facts), key=lambda x: x[M.name] == 2)
+        self.points = points or self._points_with(facts)
+        if not self.points:
+            raise NotCovered(f"no point was found at which {', '.join(map(str, facts))}")
         on_m = [fact for fact in facts[1:] if free_symbols(fact) == {M}]
         for fact in dict.fromkeys([*filter(on_integers, on_m), *facts]):
             if not self._proves(fact, 1):

@@ -8,9 +8,9 @@ from typing import Any
 
 from symfm.algebra.field import RationalFunction
 from symfm.families.balance import Cut, Cuts
+from symfm.families.extremes import show_extremes
 from symfm.families.ladder import I, Rung
 from symfm.families.law import Function, Law
-from symfm.families.lemmas import lemmas
 from symfm.families.sheet import Sheet
 from symfm.families.writing import equal, every, extreme, power, times
 from symfm.proof.record import Step
@@ -56,7 +56,7 @@ class Spread:
         functions = self.functions()
         for law in self.laws:
             functions |= law.given.named(str(law.h))
-        return [self.d.at(lemmas()[name], functions, m=self.ladder.size, **values), *self.known]
+        return [self.sheet.lemma(name, functions, m=self.ladder.size, **values), *self.known]
 
     def _direction(self, value: RationalFunction) -> int | None:
         """1 if the value is never negative, -1 if it is never positive, and 0 if it is zero."""
@@ -89,80 +89,112 @@ class Spread:
                 with self.sheet.case(conditions):
                     self._turning(paths[at], directions)
 
-    def _slope(self, rises: bool) -> Term:
+    def _slope(self, rises: bool, state: Term = I) -> Term:
         first, second = (law.given for law in self.laws)
-        sides = second.u(I) * first.v(I + 1), first.u(I) * second.v(I + 1)
+        sides = second.u(state) * first.v(state + 1), first.u(state) * second.v(state + 1)
         return Rel("<=" if rises else ">=", *sides)
 
     def _monotone(self, rises: bool) -> None:
         word, rungs, size = "rising" if rises else "falling", self.ladder.rungs, self.ladder.size
         slope = self.cuts.show(self._slope(rises), f"the ratios are {word}", self.chances)
-        ends = [(ONE, rungs[0]), (size, rungs[-1])][:: 1 if rises else -1]
-        self._conclude(ends[:1], ends[1:], [*self.lemma(word, a=ONE, b=size), slope])
+        low, high = [(ONE, rungs[0]), (size, rungs[-1])][:: 1 if rises else -1]
+        claim = every(ONE, size, between(self.ratio(low[0]), self.ratio(I), self.ratio(high[0])))
+        by = [*self.lemma(word, a=ONE, b=size), slope]
+        extremes = self.d.show(claim, "the extremes are at the ends", by=by)
+        value, formula = self._value((size, rungs[-1]), self._quotient), self._quotient(high, low)
+        claim = equal(self.ratio(high[0]) / self.ratio(low[0]), formula)
+        name = self.sheet.step_name("spread")
+        step = self.d.theorem("The spread", claim, by=[extremes, value], name=name)
+        self.sheet.result("spread", formula, step)
+
+    def _value(self, node: _Node, factor: Callable[[_Node, _Node], Term]) -> Step:
+        d, state = self.d, node[0]
+        claim = equal(self.ratio(state), times(factor(node, self._first), self.ratio(ONE)))
+        by = [*self._weights(node), d.at(self.defined, i=state), d.at(self.defined, i=1)]
+        return d.show(claim, "divide the weights", by=by)
+
+    @property
+    def _first(self) -> _Node:
+        return ONE, self.ladder.rungs[0]
+
+    def _stretch(self, cut: Cut, rises: bool) -> list[Any]:
+        d, ratio, a, b = self.d, self.ratio, cut.first, standard(cut.last + 1)
+        word, op = ("rising", "<=") if rises else ("falling", ">=")
+        if cut.below != cut.above:
+            by = [*self.lemma(f"{word}-once", n=a), d.show(self._slope(rises, a), by=self.chances)]
+            return [d.show(Rel(op, ratio(a), ratio(b)), word, by=by)]
+        slope = d.show(every(a, cut.last, self._slope(rises)), by=self.chances)
+        claim = every(a, b, And((Rel(op, ratio(a), ratio(I)), Rel(op, ratio(I), ratio(b)))))
+        stretch = d.show(claim, word, by=[*self.lemma(word, a=a, b=b), slope])
+        return [d.show(Rel(op, ratio(a), ratio(b)), by=d.at(stretch, i=b)), stretch]
 
     def _turning(self, path: Sequence[Cut], directions: dict[Cut, int | None]) -> None:
-        d, ratio = self.d, self.ratio
-        nodes = [(ONE, path[0].below), *((standard(cut.last + 1), cut.above) for cut in path)]
-        steps, signs = [], [directions[cut] for cut in path]
-        for cut, sign, ((a, _), (b, _)) in zip(path, signs, pairwise(nodes), strict=True):
-            if sign is None:
-                continue
-            word, op = ("rising", "<=") if sign >= 0 else ("falling", ">=")
-            slope = d.show(
-                every(a, cut.last, self._slope(sign >= 0)),
-                by=[*self.chances, *self.cuts.kinds],
-            )
-            if cut.below == cut.above:
-                claim = every(a, b, And((Rel(op, ratio(a), ratio(I)), Rel(op, ratio(I), ratio(b)))))
-                by = self.lemma(word, a=a, b=b)
-            else:
-                claim, by = Rel(op, ratio(a), ratio(b)), self.lemma(word, a=a, b=b, i=b)
-            steps.append(stretch := d.show(claim, f"a {word} stretch", by=[*by, slope]))
-            steps += [d.at(stretch, i=b)] if cut.below == cut.above else []
+        """The extremes lie among the states where the ratio may turn."""
+        sheet, d, ratio = self.sheet, self.d, self.ratio
+        nodes = [self._first, *((standard(cut.last + 1), cut.above) for cut in path)]
+        signs = [directions[cut] for cut in path]
         rises = [None if sign is None else sign >= 0 for sign in signs]
+        order = [
+            step
+            for cut, up in zip(path, rises, strict=True)
+            for step in (self._stretch(cut, up) if up is not None else ())
+        ]
         around = list(zip(nodes, [None, *rises], [*rises, None], strict=True))
-        lows = [node for node, before, after in around if before is not True and after is not False]
-        highs = [
-            node for node, before, after in around if before is not False and after is not True
-        ]
-        self._conclude(lows, highs, [*steps, *self.cuts.kinds_up_to(self.ladder.size)])
+        lows = [node for node, came, goes in around if came is not True and goes is not False]
+        highs = [node for node, came, goes in around if came is not False and goes is not True]
 
-    def _conclude(self, lows: Sequence[_Node], highs: Sequence[_Node], by: Sequence[Any]) -> None:
-        d, ratio = self.d, self.ratio
-        low, high = (
-            extreme(name, [ratio(state) for state, _ in nodes])
-            for name, nodes in (("min", lows), ("max", highs))
+        factors: dict[_Node, Term] = {}
+        values: dict[_Node, list[Step]] = {}
+        names = ["W_min", "W_max"]
+        for node in (node for node in nodes if node in lows + highs):
+            factors[node], values[node] = self._quotient(node, self._first), []
+            if free_symbols(factors[node]):
+                names.append(f"W{len(names) - 1}")
+                meaning = "a turning state's likelihood ratio over that of state 1"
+                factors[node] = sheet.define(names[-1], factors[node], meaning)
+            if node != self._first:
+                values[node] = [self._value(node, lambda node, _: factors[node])]
+        folded = sheet.definitions(*names)
+        positive = {
+            node: d.show(Rel(">", factors[node], ZERO), by=values[node], ignore=folded)
+            for node in lows
+        }
+        low, high, inside = show_extremes(
+            sheet,
+            "W",
+            [factors[x] for x in lows],
+            [factors[x] for x in highs],
+            positive.values(),
+            folded,
         )
-        extremes = d.show(
-            every(ONE, self.ladder.size, between(low, ratio(I), high)),
-            "the extreme ratios",
-            by=by,
-        )
-        first = (ONE, self.ladder.rungs[0])
-        values = [
-            d.show(
-                equal(ratio(node[0]), times(self._quotient(node, first), ratio(ONE))),
-                "divide the weights",
-                by=[*self._weights(node), d.at(self.defined, i=node[0]), d.at(self.defined, i=1)],
-            )
-            for node in dict.fromkeys([*lows, *highs])
-            if node != first
+        folded = sheet.definitions(*names)
+        ends = low * ratio(ONE), high * ratio(ONE)
+        turns = [
+            d.show(Rel(op, end, ratio(node[0])), by=[inside, *values[node]], ignore=folded)
+            for op, end, some in zip(("<=", ">="), ends, (lows, highs), strict=True)
+            for node in some
         ]
-        if len(lows) == len(highs) == 1:
-            formula = self._quotient(highs[0], lows[0])
-        else:
-            top, bottom = (
-                extreme(name, [self._quotient(node, first) for node in nodes])
-                for name, nodes in (("max", highs), ("min", lows))
-            )
-            formula = top if bottom == ONE else top / bottom
-        spread = d.theorem(
+        ground = [step for step in order if isinstance(step.claim, Rel)]
+        claims = (between(ends[0], ratio(state), ends[1]) for state, _ in nodes)
+        special = d.show(conjunction(claims), by=[*turns, *ground], ignore=folded)
+        spread = sheet.define("S", high / low, "the spread")
+        step = d.theorem(
             "The spread",
-            equal(high / low, formula),
-            by=[extremes, *values],
-            name=self.sheet.step_name("spread"),
+            every(ONE, self.ladder.size, between(ends[0], ratio(I), spread * ends[0])),
+            "and both bounds are reached at turning states",
+            by=d.show(
+                every(ONE, self.ladder.size, between(ends[0], ratio(I), ends[1])),
+                by=[
+                    special,
+                    *(x for x in order if x not in ground),
+                    *self.cuts.kinds_up_to(self.ladder.size),
+                ],
+                ignore=folded,
+            ),
+            ignore=folded,
+            name=sheet.step_name("spread"),
         )
-        self.sheet.result("spread", formula, spread)
+        sheet.result("spread", spread, step)
 
     def _weights(self, node: _Node) -> list[Any]:
         state, rung = node
@@ -241,27 +273,20 @@ class Spread:
             ratio: sheet.define(f"l{at}", term(ratio), "the likelihood ratio of an observation")
             for at, ratio in enumerate(ratios, 1)
         }
-        low, high = (
-            sheet.define(f"l_{end}", extreme(end, [names[x] for x in among]), f"the {word} ratio")
-            for end, word, among in (("min", "least", least), ("max", "greatest", most))
-        )
-        known = [Rel(">", name, ZERO) for name in names.values()]
-        known += [
-            Rel("<=", names[a], names[b])
+        folded = sheet.definitions(*(f"l{at + 1}" for at in range(len(ratios))))
+        positive = d.show(conjunction(Rel(">", name, ZERO) for name in names.values()))
+        lows, highs = ([names[ratio] for ratio in some] for some in (least, most))
+        low, high, extremes = show_extremes(sheet, "l", lows, highs, [positive], folded)
+        order = [
+            d.show(Rel("<=", names[a], names[b]))
             for a, b in permutations(ratios, 2)
             if self._direction(b - a) == 1
         ]
-        inside = d.show(
-            conjunction(
-                [Rel(">", low, ZERO), *(between(low, name, high) for name in names.values())]
-            ),
-            by=d.show(conjunction(known)),
-            ignore=sheet.definitions(*(f"l{at + 1}" for at in range(len(ratios)))),
-        )
-        folded = sheet.definitions("l_min", "l_max")
-        d.show(
-            And((Rel("<", ZERO, low), Rel("<=", low, high))), by=inside, keep=True, ignore=folded
-        )
+        ends = sheet.definitions("l_min", "l_max")
+        claim = conjunction(between(low, name, high) for name in names.values())
+        inside = d.show(claim, by=[extremes, *order], ignore=folded + ends)
+        d.show(Rel("<=", low, high), by=inside, keep=True, ignore=folded + ends)
+        folded = ends
         first, second = sheet.shape.model.laws
         pairs = ((term(first[x]), term(second[x])) for x in first if first[x])
         claim = conjunction(between(low * b, a, high * b) for a, b in pairs)
