@@ -13,9 +13,10 @@ from symfm.export.lean_text import comment, laid_out, lean_document
 from symfm.markov.laws import absorption_chances
 from symfm.terms.tree import Infinity
 
-MAX_STATES = 300
-MAX_STEPS_TIMES_MOVES = 20_000
-"""Past this, the error after N samples is left out."""
+MAX_STATES = 200
+MAX_SAMPLES = 20_000
+MAX_SQUARING_WORK = 3_000
+"""Past these the error after N samples is left out. The work is m^3 times N's binary digits."""
 
 _ZERO = Fraction(0)
 
@@ -37,7 +38,7 @@ def machine_declarations(result: Analysis | ChainAnalysis) -> list[str]:
         found.append(_law("The law of the first state.", "start", _dense(model.start, size)))
     if isinstance(result, Analysis):
         return [*found, *_machine(result)]
-    found.append(_definition("The moves.", "P : List Move", _moves(result.model.chain.rows)))
+    found.append(_definition("The moves.", "P : Chain", _moves(result.model.chain.rows)))
     return [*found, *_long_run(result, "")]
 
 
@@ -47,7 +48,7 @@ def _machine(result: Analysis) -> Iterator[str]:
         about = f"The chances of {', '.join(symbols)} under {HYPOTHESES[at]}."
         yield _law(about, f"p{at}", (law[symbol] for symbol in symbols))
     moves = _list(_moves(machine.on[symbol]) for symbol in symbols)
-    yield _definition("The moves on each observation.", "on : List (List Move)", moves)
+    yield _definition("The moves on each observation.", "on : List Chain", moves)
     yield _definition("The chance of H0.", "prior : Rat", _number(machine.prior))
     yield _theorem(
         "The machine is well formed.",
@@ -57,7 +58,7 @@ def _machine(result: Analysis) -> Iterator[str]:
     )
     for at, chain in enumerate((result.H0, result.H1)):
         yield _definition(
-            f"The chain under {HYPOTHESES[at]}.", f"P{at} : List Move", f"under p{at} on"
+            f"The chain under {HYPOTHESES[at]}.", f"P{at} : Chain", f"under m p{at} on"
         )
         yield from _long_run(chain, str(at))
     yield from _errors(result)
@@ -65,9 +66,9 @@ def _machine(result: Analysis) -> Iterator[str]:
 
 
 def _long_run(result: ChainAnalysis, tag: str) -> Iterator[str]:
-    chain, about = result.model.chain, f"m P{tag}"
+    chain, about = result.model.chain, f"P{tag}"
     roots = [chain.index(states[0]) for states in result.recurrent]
-    yield _theorem("The moves make a Markov chain.", f"chain{tag}", f"IsChain {about}")
+    yield _theorem("The moves make a Markov chain.", f"chain{tag}", f"IsChain m {about}")
     leads = f"LeadsTo {about} {roots} {_distances(chain.rows, roots)}"
     if len(roots) == 1:
         yield _theorem(
@@ -114,7 +115,9 @@ def _errors(result: Analysis) -> Iterator[str]:
         "error (q0 q1 : List Rat) : Rat",
         "prior * mass q0 decideH1 + (1 - prior) * mass q1 decideH0",
     )
-    yield _theorem("Each state decides one way.", "decides", "∀ i < m, i ∈ decideH0 ↔ i ∉ decideH1")
+    yield _theorem(
+        "Each state decides one way.", "decides", "decideH1 = (List.range m).filter (· ∉ decideH0)"
+    )
     yield _theorem("α, in the long run.", "alpha", f"mass μ0 decideH1 = {_number(result.alpha)}")
     yield _theorem("β, in the long run.", "beta", f"mass μ1 decideH0 = {_number(result.beta)}")
     yield _theorem(
@@ -122,8 +125,8 @@ def _errors(result: Analysis) -> Iterator[str]:
     )
     if result.samples is None or not isinstance(late := result.error_at_N, Enclosure | Fraction):
         return
-    moves = sum(len(row) for rows in result.machine.on.values() for row in rows)
-    if result.samples * moves > MAX_STEPS_TIMES_MOVES:
+    work = len(decisions) ** 3 * result.samples.bit_length()
+    if result.samples > MAX_SAMPLES or work > MAX_SQUARING_WORK:
         yield comment(
             f"The error after {result.samples} samples is too long to compute here.", "/-"
         )
@@ -186,8 +189,7 @@ def _list(items: Iterable[str]) -> str:
 
 
 def _moves(rows: Sequence[Mapping[int, object]]) -> str:
-    pairs = ((state, move) for state, row in enumerate(rows) for move in row.items())
-    return _list(f"⟨{state}, {target}, {_number(chance)}⟩" for state, (target, chance) in pairs)
+    return _list(_list(f"({to}, {_number(chance)})" for to, chance in row.items()) for row in rows)
 
 
 def _law(about: str, name: str, values: Iterable[object]) -> str:

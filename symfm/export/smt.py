@@ -93,15 +93,14 @@ def _query(label: str, goal: Theorem, earlier: Mapping[Theorem, str]) -> str:
             nonzero |= {Rel("!=", fact.claim.children[0], ZERO): None for fact in facts}
     asserted = [f"(assert {script.of(claim)}) ; {source}" for claim, source in given.items()]
     denied = script.of(conjunction([goal.claim, *nonzero]))
-    hints = [
-        Hints(each.claim, each.details[0], script) for each in computed if not _is_linear(each)
-    ]
-    instances = dict.fromkeys(instance for each in hints for instance in each.instances)
-    truths = dict.fromkeys(truth for truth, _ in instances)
-    lines = [*script.declarations(), *asserted, f"(assert (not {denied}))"]
-    if instances:
+    lines = [*script.definitions, *asserted, f"(assert (not {denied}))"]
+    script.definitions.clear()
+    hints = (Hints(x.claim, x.details[0], script) for x in computed if not _is_linear(x))
+    if instances := dict.fromkeys(instance for each in hints for instance in each.instances):
+        truths = dict.fromkeys(truth for truth, _ in instances)
         lines += ["; Hints", FRACTION, *map(definition, truths), *script.definitions]
         lines += [f"(assert ({truth} {args}))" for truth, args in instances]
+    lines = [*script.declarations(), *lines]
     return f"; {one_line(goal.claim)}\n{_labelled(label, lines)}"
 
 

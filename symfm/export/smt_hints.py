@@ -6,7 +6,7 @@ Each truth is checked by a query of its own, so a hint cannot make a false step 
 from functools import reduce
 
 from symfm.algebra.field import Field, RationalFunction
-from symfm.export.smt_terms import Script
+from symfm.export.smt_terms import Script, by_squaring
 from symfm.kernel import Certificate
 from symfm.terms.tree import FALSE, ONE, ZERO, Add, Div, Mul, Neg, Pow, Rel, Term, number
 from symfm.terms.walk import atoms, canonical, divisors, is_atom, literal
@@ -119,9 +119,7 @@ class Hints:
                     return -self._value(arg)
                 return self._combined(Mul((Neg(ONE), arg)), Neg(ONE), arg)
             case Pow(base, exponent):
-                power = literal(exponent) or 0
-                factors = [1 / base if power < 0 else base] * abs(power)
-                return self._value(Mul((*factors, ONE)) if factors else ONE)
+                return self._value(by_squaring(base, literal(exponent) or 0))
         return self._field.of(term)
 
     def _combined(self, term: Term, first: Term, last: Term) -> RationalFunction:

@@ -9,10 +9,20 @@ from symfm.terms.walk import canonical, is_atom, literal
 
 _HEADS = {Add: "+", Mul: "*", Div: "/", Neg: "-", And: "and", Or: "or", Implies: "=>"}
 _LONGEST_REPEATED = 24
+_LONGEST_PRODUCT = 8
 
 
 def one_line(term: Term) -> str:
     return " ".join(str(term).split())
+
+
+def by_squaring(base: Term, power: int) -> Term:
+    """A whole power as one product or quotient of smaller ones."""
+    if power < 0:
+        return Pow(1 / base, Num(-power))
+    if power < 2:
+        return base if power else Num(1)
+    return Mul((Pow(base, Num(power // 2)), Pow(base, Num(power - power // 2))))
 
 
 class Script:
@@ -36,6 +46,13 @@ class Script:
             self.definitions.append(f"(define-fun {self._names[formula]} () Real {text})")
         return self._names.get(formula, text)
 
+    def _power(self, base: Term, power: int) -> str:
+        if power > _LONGEST_PRODUCT:
+            halves = map(self.named, by_squaring(base, power).children)
+            return f"(* {' '.join(halves)})"
+        factors = [self.of(base)] * power or ["1.0"]
+        return f"(* {' '.join(factors)})" if len(factors) > 1 else factors[0]
+
     def of(self, term: Term) -> str:
         if term in self._names:
             return self._names[term]
@@ -49,8 +66,7 @@ class Script:
             case And((only,)) | Or((only,)):
                 return self.of(only)
             case Pow(base, exponent) if (power := literal(exponent)) is not None:
-                factors = [self.of(1 / base if power < 0 else base)] * abs(power) or ["1.0"]
-                return f"(* {' '.join(factors)})" if len(factors) > 1 else factors[0]
+                return self._power(1 / base if power < 0 else base, abs(power))
             case Add((first, Neg(second))):
                 return f"(- {self.of(first)} {self.of(second)})"
         if isinstance(term, And | Or | Implies) or not is_atom(term):

@@ -64,8 +64,9 @@ def own(d):
         "Closing -/ sorry /- it", "sqrt(gamma^(m - 1)) > 1", name="end", covers="H69:30"
     )
     d.show("pi0*gamma^((m - 1)/2) > pi0", by=root, name="half")
-    with d.case("K > lambda", "lambda > Int", "forall fun in 1..m: at(fun) = K*fun"):
-        d.show("(forall fun in 1..m: at(fun) = fun*K) and K > Int", name="sum")
+    with d.case("K > lambda", "lambda > Int"):
+        line = d.assume("forall fun in 1..m: at(fun) = K*fun")
+        d.show("at(1) > Int", by=line, name="sum")
     with d.case("gamma < 0", contrary=True):
         absurd = d.show("false")
     d.show("gamma >= 0", by=absurd, name="sign")
