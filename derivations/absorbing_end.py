@@ -96,20 +96,31 @@ def absorbing_end(d: Page) -> None:
                 )
                 sizes = d.show(
                     "1 - y <= F(i) <= 1 and (1 - y)^2 <= G(i) <= 1",
-                    by=[low, high, powers, d.at(bernoulli, j="m - i")],
+                    by=[d.at(low, i="i"), d.at(high, i="i"), powers, d.at(bernoulli, j="m - i")],
                 )
-                at_ends = ["i = 1", "i > 1"]
+                d.let("drop", "y^(n - i)*(1 - y)")
+                changes = d.show(
+                    "F(i + 1) = F(i) - drop and G(i + 1) = G(i) - drop + y^n*(1 - y) and"
+                    " F(i - 1) = F(i) + y*drop and G(i - 1) = G(i) + y*drop - y^n*(1 - y)",
+                    "the neighbouring values",
+                    by=[low, high],
+                )
+                here = d.show(
+                    "a(i) = y*q and (i = 1 and b(i) = 0 or b(i) = q)",
+                    by=equal,
+                    split=["i = 1", "i > 1"],
+                )
                 steady = d.show(
                     f"{moved('G')} = G(i) - epsilon*(1 - y)^2",
                     "up to a factor, $G(i)$ is the mean time until absorption",
-                    by=[chances, *equal, high],
-                    split=at_ends,
+                    by=[changes, here],
+                    ignore=[chances],
                 )
                 slow = d.show(
                     f"{moved('F')} >= (1 - epsilon)*F(i)",
                     "a move changes the mean of $F(i)$ only from state 1",
-                    by=[chances, *equal, low, powers],
-                    split=at_ends,
+                    by=[changes, here, sizes],
+                    ignore=[chances],
                 )
                 shrink = d.show(f"{moved('G')} <= (1 - epsilon*(1 - y)^2)*G(i)", by=[steady, sizes])
             last = d.show("F(m) = 0 and G(m) = 0", by=[low, high])

@@ -88,7 +88,7 @@ def finite_time(d: Page) -> None:
             ]
             with d.case("1 <= h <= m"):
                 ruin = d.show(
-                    "1 - a(h) = (r^(m - h) - 1)/(r^n - 1)",
+                    "a(h) = (1 - 1/r^(h - 1))/(1 - 1/r^n)",
                     "the gambler's ruin",
                     by=[*walk, d.at(escape["ruin"], coin, i="h")],
                 )

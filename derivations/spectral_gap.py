@@ -5,7 +5,7 @@ from symfm.proof.record import Step
 
 FACTOR = "(x - delta*(p + k*q))*U(n) + delta*(1 + k - k*delta)*p*q*U(n - 1)"
 CLOSE = (
-    "U(n) > 0 and V(n) > 0"
+    "U(n) > 0"
     " and 0 <= p*q*V(n - 1)/V(n) <= p*q*U(n - 1)/U(n) <= p*q*V(n - 1)/V(n) + (m - 2)*x"
     " and p*q*U(n - 1)/U(n) <= p + q"
 )
@@ -146,15 +146,19 @@ def spectral_gap(d: Page) -> None:
                     + ratios("a(j + 1)", "b(j + 1)", "(j + 1)", "j"),
                     by=[steps, signs, d.at(passed, now)],
                 )
-            always = d.show(f"forall j in 1..n: {held}", "induction", by=after, induction=True)
+            always = d.show(
+                f"forall j in 1..n: {held}", "induction", by=d.at(after, j="j"), induction=True
+            )
             close = d.show(CLOSE, "the last of them", by=d.at(always, j="n"))
 
         d.assume("k > 0 and p + q <= 1")
         with d.case("delta > 0", "x >= 0", "2*m^2*x <= p + q", title="A small root"):
             inner = minors(d, "U", "p + q - x")
-            either = [close, d.at(close, p="q", q="p"), inner[1], at_zero[1]]
             near = d.show(
-                CLOSE, "the minors are symmetric in $p$ and $q$", by=either, split="p >= q"
+                CLOSE,
+                "the minors are symmetric in $p$ and $q$",
+                by=[close, d.at(close, p="q", q="p"), inner[1], at_zero[1]],
+                split="p >= q",
             )
             d.show("U(n) > 0", by=near, keep=True)
             named = [d.define("a", "p*q*V(n - 1)/V(n)"), d.define("b", "p*q*U(n - 1)/U(n)")]
