@@ -100,6 +100,8 @@ def _guard(as_json: bool) -> None:
 
 
 def _run(arguments: list[str]) -> None:
+    if sys.stdout is None:
+        raise InputError("the standard output is closed")
     terminal.use_utf8()
     try:
         application(arguments)(arguments, prog_name="symfm")

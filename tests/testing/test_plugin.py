@@ -49,12 +49,16 @@ def test_equivalent(actual, expected):
         ("p/p", "1", "no value, where one was expected, at p = 0"),
         ([("x >= 0", "x")], [("x > 0", "x")], "where none was expected, at x = 0"),
         ("inf", "1", "differ"),
-        ("exp(x)*exp(-x)*exp(y)^2", "exp(2*y)", "unknown"),
     ],
 )
 def test_not_equivalent(actual, expected, message):
     with pytest.raises(AssertionError, match=message):
         assert_equivalent(actual, expected)
+
+
+def test_unknown_fails():
+    with pytest.raises(AssertionError, match="unknown"):
+        assert_equivalent("(x + 1)^2", "x^2 + 2x + 1", seconds=1e-9)
 
 
 def test_nothing_passes_vacuously():
