@@ -13,12 +13,14 @@ def absorbing_end(d: Page) -> None:
     is not contradicted, as it fixes the machine before time runs."""
     d.integers("m", "N", "t", "i", "j")
     d.functions("s", "s0", "s1", "g", "a", "b", "F", "G")
+    d.functions("a0", "b0", "g0", "a1", "b1", "g1")
     d.parameters("p", "m")
     d.symbol("m", "the number of states")
     d.symbol("N", "the number of samples")
     d.symbol("s", "the chance of not being absorbed within so many samples, from a state")
     d.symbol("R", "the ratio of the two hypotheses' rates of absorption")
     d.symbol("L", "the limit of the error")
+    d.symbol("tau", "the number of samples times the rate of absorption under $H1$")
     d.let("n", "m - 1")
     d.example(m=2, N=1, t=0, i=1, j=1, c=1, y="1/2", q="1/2", a=["1/4"], g=[1, 0], rho="3/4")
     d.example({"s(t, i)": "(2 - i)*(3/4)^t"}, b=[0])
@@ -175,17 +177,23 @@ def absorbing_end(d: Page) -> None:
             "the tangents at 0 of two exponentials",
             by=[
                 d.law("exp_add", x="-x", y="-(R - 1)*x"),
-                d.show("exp(-x)*(1 + x) <= 1", by=d.law("exp_add", x="x", y="-x")),
+                d.show(
+                    "exp(-x)*(1 + x) <= 1",
+                    "as $exp(x) >= 1 + x$",
+                    by=d.law("exp_add", x="x", y="-x"),
+                ),
             ],
         )
         ends = d.show(
             "R*exp(-R*best) = exp(-best)",
+            "the derivative in $tau$ vanishes here",
             by=[d.law("exp_add", x="log(R)", y="-R*best")],
         )
         attained = d.show(f"{error('best')} = {limit('R')}", "the value at this $tau$", by=ends)
         shifted = d.show(
             "exp(-tau) = exp(-best)*exp(best - tau)"
             " and exp(-R*tau) = exp(-R*best)*exp(R*(best - tau))",
+            "split the exponents",
             by=[
                 d.law("exp_add", x="-best", y="best - tau"),
                 d.law("exp_add", x="-R*best", y="R*(best - tau)"),
@@ -221,32 +229,35 @@ def absorbing_end(d: Page) -> None:
         d.example(m=3, N=1)
         d.example({"s0(t, i)": "min(1, 3 - i)*(1 - t*(i - 1)/28)"})
         d.example({"s1(t, i)": "min(1, 3 - i)*(1 - t*(i - 1)/84)"})
+        d.example(a0=["3/56", "1/28"], b0=[0, "1/4"], g0=["28/25", 1, 0])
+        d.example(a1=["1/56", "1/84"], b1=[0, "3/4"], g1=[-1, "-64/65", 0])
         bounds = []
-        for s, p, g, c, rho, claim in (
-            ("s0", "3/4", "(3 - i)*(3 + 11*i)/25", 1, "174/175", "s0(N, 2) <= (174/175)^N"),
-            (
-                "s1",
-                "1/4",
-                "(i - 3)*(63*i + 2)/130",
-                -1,
-                "3639/3640",
-                "s1(N, 2) >= 64/65*(3639/3640)^N",
-            ),
+        for h, heads, tails, test, c, rho, bound in (
+            (0, "3/4", "1/4", ("28/25", "1"), 1, "174/175", "<= (174/175)^N"),
+            (1, "1/4", "3/4", ("-1", "-64/65"), -1, "3639/3640", ">= 64/65*(3639/3640)^N"),
         ):
-            up, down = f"{p}*(4 - i)/42", f"(1 - {p})*(i - 1)"
-            chain = {"s(t, i)": f"{s}(t, i)", "a(i)": up, "b(i)": down, "g(i)": g}
-            equations = survival(d, s, up, down)
-            for head, formula in ("test(i)", g), ("up(i)", up), ("down(i)", down):
-                d.let(head, formula)
-            needs = f"{c} <= test(i)", f"{moved('test', 'up(i)', 'down(i)')} <= rho*test(i)"
-            d.let("rho", rho)
-            with d.case("1 <= i <= n"):
-                each = d.show(
-                    " and ".join(needs), "at both states", split=["i = 1", "i = 2", "i > 1"]
-                )
+            s, a, b, g = (f"{name}{h}" for name in "sabg")
+            d.assume(
+                f"{a}(1) = ({heads})/14 and {a}(2) = ({heads})/21"
+                f" and {b}(1) = 0 and {b}(2) = {tails}",
+                f"the moves under $H{h}$",
+            )
+            equations = survival(d, s, f"{a}(i)", f"{b}(i)")
+            d.assume(
+                f"{g}(1) = {test[0]} and {g}(2) = {test[1]} and {g}(3) = 0",
+                "this defines a function to compare with",
+            )
+            needs = (
+                f"{a}(i) >= 0 and {b}(i) >= 0 and {a}(i) + {b}(i) <= 1",
+                f"{c} <= {g}(i)",
+                f"{moved(g, f'{a}(i)', f'{b}(i)')} <= ({rho})*{g}(i)",
+            )
+            with d.case("1 <= i <= n", title="At each of the two states"):
+                each = d.show(" and ".join(needs), split=["i = 1", "i = 2", "i > 1"])
             both = d.show(" and ".join(f"(forall i in 1..n: {x})" for x in needs), by=each)
+            chain = {"s(t, i)": f"{s}(t, i)", **{f"{f}(i)": f"{f}{h}(i)" for f in "abg"}}
             compare = d.at(compared, chain, c=c, rho=rho, t="N", i=2)
-            bounds.append(d.show(claim, f"comparison with ${g}$", by=[*equations, both, compare]))
+            bounds.append(d.show(f"{s}(N, 2) {bound}", by=[*equations, both, compare]))
         d.theorem(
             "At 512 samples the error is below $P_star$",
             "N = 512 -> s0(N, 2)/2 + (1 - s1(N, 2))/2 < 1/10",

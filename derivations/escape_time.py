@@ -147,12 +147,12 @@ def escape_time(d: Page) -> None:
                 d.assume("t(m) = 0 and t(1) = 1 + delta*p*t(2) + (1 - delta*p)*t(1)"),
                 d.assume("forall i in 2..m - 1: t(i) = 1 + p*t(i + 1) + (1 - p)*t(i - 1)"),
             ]
-            with d.case("p != 1/2"):
+            with d.case("p != 1/2", title="A biased coin"):
                 d.let("w", "1 - ((1 - p)/p)^n")
                 time = "(w*(1/delta - 1) + n)/(2*p - 1) - (1 - p)*w/(2*p - 1)^2"
                 step = d.show(f"t(1) = {time}", by=[*equations, d.at(biased, q="1 - p")])
                 d.result("T0", time, by=step)
-            with d.case("p = 1/2"):
+            with d.case("p = 1/2", title="A fair coin"):
                 d.example(p="1/2", t=[14, 8, 0])
                 time = "2*n*(1/delta - 1) + n*m"
                 step = d.show(f"t(1) = {time}", by=[*equations, d.at(fair, q="1 - p")])
@@ -161,7 +161,7 @@ def escape_time(d: Page) -> None:
         with d.case("0 < p1 < 1", "k > 0", "k*delta <= 1", title="Under $H1$"):
             d.remark(
                 "Let $s(i)$ be the mean time from state $i$ to state 1, so that $T1 = s(m)$."
-                " Reversing the order of the states gives the last case.",
+                " Reversing the order of the states gives the equations under $H0$.",
                 covers="H69:A14",
             )
             d.let("out", "k*delta*(1 - p1)")
@@ -170,12 +170,12 @@ def escape_time(d: Page) -> None:
                 d.assume("forall i in 2..m - 1: s(i) = 1 + p1*s(i + 1) + (1 - p1)*s(i - 1)"),
             ]
             mirror = {"t(i)": "s(m + 1 - i)", "p": "1 - p1", "q": "p1", "delta": "k*delta"}
-            with d.case("p1 != 1/2"):
+            with d.case("p1 != 1/2", title="A biased coin"):
                 d.let("w", "1 - (p1/(1 - p1))^n")
                 time = "(w*(1/(k*delta) - 1) + n)/(1 - 2*p1) - p1*w/(1 - 2*p1)^2"
                 step = d.show(f"s(m) = {time}", by=[*equations, d.at(biased, mirror)])
                 d.result("T1", time, by=step)
-            with d.case("p1 = 1/2"):
+            with d.case("p1 = 1/2", title="A fair coin"):
                 d.example(p1="1/2", s=[0, 8, 14])
                 time = "2*n*(1/(k*delta) - 1) + n*m"
                 step = d.show(f"s(m) = {time}", by=[*equations, d.at(fair, mirror)])

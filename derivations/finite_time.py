@@ -17,6 +17,7 @@ def finite_time(d: Page) -> None:
     d.symbol("k1", "the slope of the long-run error in $delta$")
     d.symbol("k2", "the excess error at the first end that is reached")
     d.symbol("k3", "the slope of the spectral gap in $delta$")
+    d.symbol("delta_star", "the best $delta$ in the model")
     d.symbol("N", "the number of samples")
     d.symbol("r", "the odds of heads under $H0$")
     d.let("n", "m - 1")
@@ -47,7 +48,7 @@ def finite_time(d: Page) -> None:
                 keep=True,
                 ignore=[odds],
             )
-            with d.case("1 <= h <= n"):
+            with d.case("1 <= h <= n", title="The lowest $h$ states"):
                 sums = [d.at(counter["geometric-sum"], r="p/(1 - p)", a=2, b=b) for b in "hn"]
                 mass = d.show(
                     "sum(mu(i), i, 1, h) = P_star*(1 + delta*(r^h - r)/(r - 1))/(1 + c*delta)",
@@ -86,7 +87,7 @@ def finite_time(d: Page) -> None:
                 d.assume("a(1) = 0 and a(m) = 1"),
                 d.assume("forall i in 2..n: a(i) = p*a(i + 1) + (1 - p)*a(i - 1)"),
             ]
-            with d.case("1 <= h <= m"):
+            with d.case("1 <= h <= m", title="From any state"):
                 ruin = d.show(
                     "a(h) = (1 - 1/r^(h - 1))/(1 - 1/r^n)",
                     "the gambler's ruin",
@@ -125,30 +126,33 @@ def finite_time(d: Page) -> None:
             d.result("k3", "k3", by=step)
 
     with d.case("k1 > 0", "k2 > 0", "k3 > 0", "N >= 1", title="The model's minimum"):
-        d.example(k1="3/25", k2="3/20", k3="5/8", N=100)
+        d.example(k1=1, k2="1/2", k3="1/2", N=4)
         d.remark(
             "The model joins the early error to the long-run error by one exponential. What"
-            " follows is exact for the model, and an approximation for the machine.",
+            " follows is exact for the model, and an approximation for the machine, whose"
+            " $delta$ must also lie between 0 and 1.",
             covers="FH72:Error at N",
         )
-        d.let("best", "log(N*k2*k3/k1)/(k3*N)")
+        d.define("delta_star", "log(N*k2*k3/k1)/(k3*N)")
         d.let("least", "k1/(k3*N)*(1 + log(N*k2*k3/k1))")
         decay = d.show(
-            "k2*exp(-k3*best*N) = k1/(k3*N)",
+            "k2*exp(-k3*delta_star*N) = k1/(k3*N)",
             "the derivative vanishes at this $delta$",
-            by=d.law("exp_add", x="log(N*k2*k3/k1)", y="-k3*best*N"),
+            by=d.law("exp_add", x="log(N*k2*k3/k1)", y="-k3*delta_star*N"),
         )
         attained = d.show(
-            "k1*best + k2*exp(-k3*best*N) = least", by=decay, covers="FH72:Least error at N"
+            "k1*delta_star + k2*exp(-k3*delta_star*N) = least",
+            by=decay,
+            covers="FH72:Least error at N",
         )
         tangent = d.show(
-            "k2*exp(-k3*delta*N) >= k2*exp(-k3*best*N)*(1 + k3*(best - delta)*N)",
+            "k2*exp(-k3*delta*N) >= k2*exp(-k3*delta_star*N)*(1 + k3*(delta_star - delta)*N)",
             "an exponential lies above its tangent",
-            by=d.law("exp_add", x="-k3*best*N", y="k3*(best - delta)*N"),
+            by=d.law("exp_add", x="-k3*delta_star*N", y="k3*(delta_star - delta)*N"),
         )
         d.theorem(
-            "The best $delta$, and the error above $P_star$, both fall as $log(N)/N$",
-            "k1*delta + k2*exp(-k3*delta*N) >= k1*best + k2*exp(-k3*best*N) = least",
+            "In the model, the best $delta$ and the excess error fall as $log(N)/N$",
+            "k1*delta + k2*exp(-k3*delta*N) >= k1*delta_star + k2*exp(-k3*delta_star*N) = least",
             by=[tangent, decay, attained],
             name="minimum",
             covers="FH72:Best delta",
@@ -163,9 +167,9 @@ def finite_time(d: Page) -> None:
             " Each toss puts $p$ into one of them and $q$ into the other."
         )
         pairs = "forall i in 1..M: X(i) > 0 and Y(i) > 0 and X(i)*Y(i) = {}^N".format
-        with d.case("z > 0", "w = z^2"):
+        with d.case("z > 0", "w = z^2", title="For any product of the two chances"):
             product = d.assume(pairs("w"))
-            with d.case("1 <= i <= M"):
+            with d.case("1 <= i <= M", title="One sequence"):
                 one = d.show(
                     "min(X(i), Y(i)) <= z^N",
                     "the smaller of two numbers is at most their geometric mean",

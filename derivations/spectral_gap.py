@@ -227,7 +227,7 @@ def spectral_gap(d: Page) -> None:
             ("p != 1/2", slope, "(2*p - 1)*(p^n + k*(1 - p)^n)/(p^n - (1 - p)^n)"),
             ("p = 1/2", level, "(1 + k)/(2*n)"),
         ):
-            with d.case(condition):
+            with d.case(condition, title="Biased" if step is slope else "Fair"):
                 d.example(p="3/4" if step is slope else "1/2")
                 claim = f"p + k*(1 - p) - (1 + k)*p*(1 - p)*V(n - 1)/V(n) = {value}"
                 shown = d.show(
