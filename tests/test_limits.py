@@ -19,6 +19,7 @@ claims.MAX_SECONDS proof.z3_child.MAX_MEGABYTES proof.page.MAX_STEP_SECONDS
 proof.results.MAX_INTEGER
 automata.chain_analysis.MAX_SAMPLES markov.finite_time.MAX_SYMBOLIC_STEPS algebra.series.MAX_ORDER
 automata.chain_analysis.MAX_SYMBOLIC_ORDER export.lean_machine.MAX_STATES
+families.shape.MAX_OFFSET families.shape.MAX_LEAST_SIZE
 algebra.linear.MAX_CORE algebra.linear.MAX_POLYNOMIAL_UPDATES algebra.elimination.MAX_TERM_PAIRS
 algebra.elimination.MAX_TERMS algebra.elimination.MAX_BITS algebra.shares.MAX_CHARACTERS
 markov.relaxation.MAX_CLASS_STATES

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -163,7 +163,7 @@ def _family(
     family: Family,
     file: Path,
     timeout: float | None,
-    asked: dict[str, object],
+    asked: Mapping[str, object],
     as_json: bool,
     outputs: Outputs,
     style: Style,

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from fractions import Fraction
 
 from symfm.automata.cases import cases_of
 from symfm.cli import terminal
@@ -13,6 +14,7 @@ from symfm.families.results import FamilyAnalysis, Formula
 from symfm.proof.record import with_dependencies
 from symfm.terms.pretty import pretty
 from symfm.terms.tree import Call, Term
+from symfm.terms.walk import literal
 
 _MOVES = {
     "adjacent": "moving between neighbours",
@@ -41,19 +43,18 @@ def show_family(result: FamilyAnalysis) -> None:
     _spread(result, shown)
 
     rule = result.rule
-    if result.ergodic:
+    if not result.stops:
         heading(f"Error, deciding {HYPOTHESES[rule.low]} up to state {pretty(rule.last)}")
         if result.rule_range:
             paragraph(f"For {facts(result.rule_range)}:")
     else:
-        heading(
-            f"Error, deciding {HYPOTHESES[rule.low]} in state 1 and {HYPOTHESES[rule.high]} in state m"
-        )
+        low, high = HYPOTHESES[rule.low], HYPOTHESES[rule.high]
+        heading(f"Error, deciding {low} in state 1 and {high} in state m")
     shown.results("alpha", "beta", "error")
     if result.P_star is not None:
         heading("The least error of any machine with m states (Theorem 2)")
         for case in cases_of(result.P_star):
-            equation("P*", case.value, f"if {facts(case.when)}" if case.when else "")
+            equation("P*", _exact(case.value), f"if {facts(case.when)}" if case.when else "")
     if "bayes_threshold" in formulas:
         _bayes(result, shown)
 
@@ -89,6 +90,11 @@ def _state(h: int, formula: Formula) -> str:
     return pretty(Call(f"mu{h}", (formula.states.state if formula.states else I,)))
 
 
+def _exact(term: Term) -> Term | Fraction:
+    """A whole number as such, so that no decimal is put beside it."""
+    return term if (whole := literal(term)) is None else Fraction(whole)
+
+
 def _provided(conditions: Sequence[Term]) -> str:
     return f", where {facts(conditions)}" if conditions else ""
 
@@ -118,7 +124,7 @@ class _Shown:
                 if definition not in self.defined:
                     self.defined.add(definition)
                     symbol, meaning = definition.children
-                    equation(f"{indent}where {pretty(symbol)}", meaning)
+                    equation(f"{indent}where {pretty(symbol)}", _exact(meaning))
 
     def _formula(self, label: str, formula: Formula) -> None:
         if label.strip() == "error":
@@ -127,10 +133,12 @@ class _Shown:
             total = "(α + β)/2" if 2 * prior == 1 else "({})·α + ({})·β".format(*sides)
             terminal.show(f"  {label} = {total}")
         elif formula.states and formula.states.is_run:
-            equation(label, formula.written, f"for {facts([formula.states.condition])}")
+            equation(label, _exact(formula.written), f"for {facts([formula.states.condition])}")
         else:
             note = (
                 formula.note
-                and f"{HYPOTHESES[formula.note]} is the likelier below τ, and not above"
+                and f"{HYPOTHESES[formula.note]} is the likelier below τ, the other above"
             )
-            equation(label, formula.value if label.strip() == "γ" else formula.written, note)
+            equation(
+                label, _exact(formula.value if label.strip() == "γ" else formula.written), note
+            )

@@ -90,7 +90,9 @@ class Endings:
         (a, b), functions = self.first, spread.functions()
         sides = (ONE, self.cut), (standard(self.cut + 1), M - 1)
         sums = [
-            self.sheet.lemma("ranges", functions, m=M - 1, G=bound, **dict(zip("abce", x + y)))
+            self.sheet.lemma(
+                "ranges", functions, m=M - 1, G=bound, **dict(zip("abce", x + y, strict=True))
+            )
             for x, y in (sides, sides[::-1])
         ]
         sums += [

@@ -10,6 +10,7 @@ from symfm.families.ladder import I, Ladder, M, Rung
 from symfm.families.law import Law, Summed
 from symfm.families.rule import Threshold
 from symfm.families.sheet import Sheet
+from symfm.families.sink import Sink
 from symfm.families.writing import equal, every, times
 from symfm.proof.arranging import tidy
 from symfm.proof.record import Step
@@ -17,20 +18,20 @@ from symfm.terms.tree import ZERO, Call, Implies, Rel, Term, between, conjunctio
 from symfm.terms.walk import conjuncts
 
 
-def joint_cases(sheet: Sheet, laws: Sequence[Law]) -> Iterator[Sequence[Summed]]:
+def joint_cases(sheet: Sheet, laws: Sequence[Law | Sink]) -> Iterator[Sequence[Summed]]:
     """Enter each possible pair of the laws' cases in turn, with the sums of the weights defined."""
     pairs = list(product(*(law.cases for law in laws)))
     for at, conditions in sheet.alternatives(a.conditions + b.conditions for a, b in pairs):
         with sheet.case(conditions):
             for law, summed in zip(laws, pairs[at], strict=True):
-                if summed.conditions:
+                if summed.conditions and isinstance(law, Law):
                     law.define_normaliser(summed.level)
                     claim = conjunction(step.claim for step in summed.signs)
                     sheet.d.show(claim, "as above", by=summed.signs, keep=True)
             yield pairs[at]
 
 
-def all_folded(laws: Sequence[Law]) -> list[Step]:
+def all_folded(laws: Sequence[Law | Sink]) -> list[Step]:
     return [step for law in laws for step in law.folded("Z")]
 
 
@@ -49,7 +50,7 @@ def weighted(sheet: Sheet, alpha: Term, beta: Term) -> Term:
     return times(sheet.shape.term(prior), alpha) + times(sheet.shape.term(1 - prior), beta)
 
 
-def show_errors(sheet: Sheet, laws: Sequence[Law], rule: Threshold) -> None:
+def show_errors(sheet: Sheet, laws: Sequence[Law | Sink], rule: Threshold) -> None:
     d, t = sheet.d, rule.last
     uppers = rule.low == "H0", rule.low == "H1"
     errors = [

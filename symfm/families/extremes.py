@@ -1,13 +1,13 @@
 """Names for the least and the greatest of some formulas whose order is not known."""
 
 from collections.abc import Iterable, Sequence
-from itertools import accumulate
 
 from symfm.families.sheet import Sheet
+from symfm.families.writing import extreme
 from symfm.proof.citing import Instance
 from symfm.proof.record import Step
 from symfm.terms.evaluate import evaluate
-from symfm.terms.tree import ZERO, Call, Rel, Term, conjunction
+from symfm.terms.tree import ZERO, Rel, Term, conjunction
 from symfm.terms.walk import free_symbols
 
 
@@ -24,7 +24,7 @@ def show_extremes(
     for end, op, terms in ("min", "<=", lows), ("max", ">=", highs):
         numbers = sorted((term for term in terms if not free_symbols(term)), key=evaluate)
         rivals = [*(numbers[:1] if end == "min" else numbers[-1:]), *filter(free_symbols, terms)]
-        nested = list(accumulate(rivals, lambda x, y, end=end: Call(end, (x, y))))  # type: ignore[misc]
+        nested = [extreme(end, rivals[: count + 1]) for count in range(len(rivals))]
         symbol = sheet.define(f"{letter}_{end}", nested[-1], f"the {end}imum of those")
         symbols.append(symbol)
         claims += [Rel(op, symbol, term) for term in terms]
@@ -33,7 +33,7 @@ def show_extremes(
         if end == "min":
             known = list(positive)
             for call, pair in zip(nested[1:], pairs, strict=True):
-                reasons = [sheet.lemma("min-positive", **pair), *known]
+                reasons: list[Step | Instance] = [sheet.lemma("min-positive", **pair), *known]
                 known.append(d.show(Rel(">", call, ZERO), by=reasons, ignore=folded))
             d.show(Rel(">", symbol, ZERO), by=known, keep=True, ignore=folded)
     by += sheet.definitions(f"{letter}_min")[-1:] + sheet.definitions(f"{letter}_max")[-1:]

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import pairwise
 
 from symfm.algebra.field import RationalFunction
@@ -92,24 +91,38 @@ class Ladder:
             rung.first == self.size or rung.u == other.v[::-1] for rung, other in pairs
         )
 
+    def _crossings(self, h: int) -> tuple[list[bool], list[bool]]:
+        """For each kind of cut from the bottom, whether it can be crossed up, and down."""
+        pairs = [*pairwise([*self.head, self.run]), *pairwise([self.run, self.run, *self.tail])]
+        return [bool(a.u[h]) for a, _ in pairs], [bool(b.v[h]) for _, b in pairs]
+
+    def is_ergodic(self, h: int) -> bool:
+        return all(map(all, self._crossings(h)))
+
+    def sink(self, h: int) -> Term | None:
+        """The end state to which every state leads, if it is never left."""
+        up, down = self._crossings(h)
+        if all(up) and not down[-1]:
+            return self.size
+        return ONE if all(down) and not up[0] else None
+
+    def stops(self, h: int) -> bool:
+        """Whether both ends absorb, and can be reached from every other state."""
+        up, down = self._crossings(h)
+        return len(up) > 2 and not (up[0] or down[-1]) and all(up[1:] + down[:-1])
+
     def ratio(self, h: int) -> RationalFunction:
         """The chance of a state of the run over that of the one before."""
         return self.run.u[h] / self.run.v[h]
 
-    @cached_property
-    def scales(self) -> dict[Rung, Pair]:
-        """Each state's weight, with 1 for state 1. Past the head it is this times ratio^(i - 1)."""
-        found: dict[Rung, list[RationalFunction]] = {rung: [] for rung in self.rungs}
-        for h in 0, 1:
-            ratio, before = self.ratio(h), None
-            scale = ratio.field.constant(1)
-            for rung in self.rungs:
-                if before:
-                    scale *= before.u[h] / rung.v[h]
-                    scale /= ratio ** (len(self.head) if rung.is_run else rung in self.tail)
-                found[rung].append(scale)
-                before = rung
-        return {rung: (pair[0], pair[1]) for rung, pair in found.items()}
+    def scale(self, rung: Rung, h: int) -> RationalFunction:
+        """A state's weight, with 1 for state 1. Past the head it is this times ratio^(i - 1)."""
+        ratio = self.ratio(h)
+        found = ratio.field.constant(1)
+        for before, each in pairwise(self.rungs[: self.rungs.index(rung) + 1]):
+            found *= before.u[h] / each.v[h]
+            found /= ratio ** (len(self.head) if each.is_run else each in self.tail)
+        return found
 
     def differences(self) -> Ladder:
         """If both ends absorb: the ladder of the differences of the chance of ending in state 1."""

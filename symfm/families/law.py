@@ -74,10 +74,12 @@ class Law:
         """Whether the ratio is itself a power of m, whose powers must not be multiplied out."""
         self._falls = sheet.is_usually(Rel("<", self.base, ONE))
         if free_symbols(self.base):
-            self.base = self._named(f"r{h}", self.base, "the ratio of one inner weight to the last")
+            self.base = self._named(
+                f"r{h}", self.base, "the ratio of one inner weight to the one before"
+            )
         self._factors: dict[Rung, tuple[Term, int]] = {}
         for at, rung in enumerate(ladder.rungs, 1):
-            scale, shift = ladder.scales[rung][h], 0
+            scale, shift = ladder.scale(rung, h), 0
             if rung in ladder.tail and self._is_tower:
                 shift = self._factors[ladder.run][1] - ladder.tail.index(rung) - 1
                 scale /= self.ratio**shift
@@ -179,7 +181,7 @@ class Law:
         return found
 
     def _run_between(self, after: Term, last: Term, level: bool) -> list[Term]:
-        """The weight of the run's states from after + 1 to `last`, as a summand if there are any."""
+        """The weight of the run's states from after + 1 to `last`, as a summand if any."""
         factor, shift = self._factors[self.ladder.run]
         if (count := standard(last - after)) == ZERO:
             return []

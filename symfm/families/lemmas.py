@@ -6,6 +6,8 @@ from symfm.proof.page import Page
 from symfm.proof.recipe import Recipe, derivation
 from symfm.proof.record import Derivation, Step
 
+NO_LIBRARY = dict[str, Derivation]().__getitem__
+
 
 def lemma(d: Page, name: str) -> Step:
     """The step of that name. Only the groups that a page uses are proved and printed with it."""
@@ -14,7 +16,7 @@ def lemma(d: Page, name: str) -> Step:
 
 @cache
 def _proved(recipe: Recipe) -> Derivation:
-    return recipe.run({}.__getitem__)
+    return recipe.run(NO_LIBRARY)
 
 
 def _declare(d: Page) -> None:
@@ -64,6 +66,26 @@ def _one_law(d: Page) -> None:
             induction=True,
             name="positive",
         )
+
+
+@derivation("tied-rest", "A tied law with an end that is never left")
+def _rest(d: Page) -> None:
+    """Nothing flows out of that end, so nothing can flow into it."""
+    _declare(d)
+    d.assume("m >= 2")
+    tied, whole = d.assume(_tied()), d.assume("sum(mu(i), i, 1, m) = 1")
+    with d.case("forall i in 1..m - 1: u(i) > 0", "v(m) = 0", title="The last state"):
+        d.example(mu=[0, 1], v=[0, 0])
+        claim = "forall n in 1..m - 1: mu(m - n) = 0"
+        back = d.show(claim, "induction", by=tied, induction=True)
+        empty = d.show("forall i in 1..m - 1: mu(i) = 0", by=back)
+        rest = d.show("sum(mu(i), i, 1, m - 1) = 0", "term by term", by=empty)
+        d.show(f"mu(m) = 1 and ({empty.claim})", by=[empty, rest, whole], name="rests-up")
+    with d.case("forall i in 1..m - 1: v(i + 1) > 0", "u(1) = 0", title="The first state"):
+        d.example(mu=[1, 0], u=[0])
+        empty = d.show("forall i in 2..m: mu(i) = 0", "induction", by=tied, induction=True)
+        rest = d.show("sum(mu(i), i, 2, m) = 0", "term by term", by=empty)
+        d.show(f"mu(1) = 1 and ({empty.claim})", by=[empty, rest, whole], name="rests-down")
 
 
 @derivation("tied-ratios", "The likelihood ratios of two tied laws")
@@ -177,7 +199,7 @@ def _mirror(d: Page) -> None:
     _declare(d)
     d.example(r=2)
     for name, op in ("lower-half", "<="), ("upper-half", ">="):
-        with d.case("r > 1", f"2*n {op} m + 1"):
+        with d.case("r > 1", f"n {op} (m + 1)/2"):
             d.example(m=1)
             gap = "m + 1 - 2*n" if op == "<=" else "2*n - m - 1"
             d.show(
@@ -229,6 +251,7 @@ def _extremes(d: Page) -> None:
 
 
 _GROUPS = {
+    **dict.fromkeys(["rests-up", "rests-down"], _rest),
     **dict.fromkeys(["min", "max", "min-positive"], _extremes),
     **dict.fromkeys(["next", "cuts", "positive"], _one_law),
     **dict.fromkeys(["rising", "falling", "rising-once", "falling-once", "bound"], _two_laws),

@@ -12,7 +12,7 @@ from symfm.terms.walk import free_symbols
 
 
 class NarrowPage(Page):
-    """A family's definitions are long, and the prover would look into each that a kept step uses."""
+    """Otherwise the prover would look into every long definition that a kept step uses."""
 
     def show(self, claim: Written, reason: str = "", **options: Unpack[Options]) -> Step:
         return super().show(claim, reason, **self._narrowed(claim, options))

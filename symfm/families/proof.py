@@ -8,22 +8,25 @@ from fractions import Fraction
 
 from symfm.automata.family import Family
 from symfm.errors import Undecided
-from symfm.families import absorbing, balance
+from symfm.families import absorbing, balance, sink
 from symfm.families.error import show_bayes, show_errors
+from symfm.families.gamma import observed_ratios
 from symfm.families.ladder import I, M
 from symfm.families.law import Given, Law
+from symfm.families.lemmas import NO_LIBRARY
 from symfm.families.page import NarrowPage
 from symfm.families.results import FamilyAnalysis
 from symfm.families.rule import Threshold, start_of, threshold_of
 from symfm.families.shape import NotCovered, Point, shape_of
 from symfm.families.sheet import Sheet
-from symfm.families.spread import Spread, observed_ratios
+from symfm.families.sink import Sink
+from symfm.families.spread import Spread
 from symfm.proof.page import StepFailed
 from symfm.proof.recipe import rare_collection
 from symfm.proof.record import Derivation, Step
 from symfm.proof.search.deadline import OutOfTime, within
 from symfm.terms.evaluate import evaluate
-from symfm.terms.tree import ONE, Sym, Term, between, number
+from symfm.terms.tree import ONE, Implies, Sym, Term, between, conjunction, number
 from symfm.terms.walk import free_symbols
 
 _ADVICE = "Give some parameters a value with --set, or m itself"
@@ -42,7 +45,7 @@ def prove_family(family: Family, name: str, title: str, seconds: float) -> Famil
     with rare_collection():
         proof = _Proof(family, Derivation(name, title), seconds)
         try:
-            proof.write_absorbing() if proof.shape.kind == "absorbing" else proof.write_ergodic()
+            proof.write_absorbing() if proof.shape.kind == "absorbing" else proof.write_steady()
         except (StepFailed, OutOfTime) as error:
             raise Undecided(f"the law was not proved for every m: {error}. {_ADVICE}") from None
     return proof.analysis()
@@ -51,7 +54,7 @@ def prove_family(family: Family, name: str, title: str, seconds: float) -> Famil
 class _Proof:
     def __init__(self, family: Family, record: Derivation, seconds: float) -> None:
         self.family, self.shape, self.seconds = family, shape_of(family), seconds
-        self.d = d = NarrowPage(record, {}.__getitem__)
+        self.d = d = NarrowPage(record, NO_LIBRARY)
         self.sheet = sheet = Sheet(d, self.shape)
         self.t = Sym("t" if family.thresholds else sheet.name("t"), integer=True)
         self.rule = threshold_of(family, self.t) if family.decide else self._default_rule()
@@ -94,31 +97,34 @@ class _Proof:
                 self.sheet.formulas.pop(key, None)
                 self.undecided[key] = f"Not proved: {error}. {_ADVICE}."
 
-    def write_ergodic(self) -> None:
+    def write_steady(self) -> None:
         d, sheet, ladder = self.d, self.sheet, self.shape.ladder
 
         def tables(h: int, point: Point) -> dict[str, list[Fraction]]:
             u, v = balance.example_chances(sheet, ladder, h, point)
-            return {f"u{h}": u, f"v{h}": v, f"mu{h}": balance.example_law(u, v)}
+            if end := ladder.sink(h):
+                law = [Fraction(at + 1 == evaluate(end, point)) for at in range(len(u))]
+            else:
+                law = balance.example_law(u, v)
+            return {f"u{h}": u, f"v{h}": v, f"mu{h}": law}
 
         ties = [balance.assume_balance(sheet, h) for h in (0, 1)]
         self._use_examples(tables, "mu")
-        cuts, laws, positive = balance.Cuts(sheet, ladder), list[Law](), list[Step]()
+        cuts, laws, positive = balance.Cuts(sheet, ladder), list[Law | Sink](), list[Step]()
         with within(self.seconds):
             for h, tie in enumerate(ties):
                 d.remark(f"{('First', 'Now')[h]} the weights under $H{h}$.")
-                laws.append(self._law(cuts, h, tie(), positive))
-            for law in laws:
+                rests = ladder.sink(h)
+                laws.append(Sink(cuts, h, tie()) if rests else self._law(cuts, h, tie(), positive))
+            ergodic = [law for law in laws if isinstance(law, Law)]
+            for law in ergodic:
                 d.remark(f"Add up the weights under $H{law.h}$.")
                 law.solve(f"The stationary law under $H{law.h}$", f"mu{law.h}")
-        with d.section("The spread"):
-            spread = Spread(cuts, laws, positive)
-            with self._part("spread"):
-                spread.show_spread()
-            with self._part("gamma", "spread_bound"):
-                spread.show_bound(M - 1)
-        with self._part("bayes_threshold"):
-            show_bayes(sheet, laws)
+        if ergodic == laws:
+            self._compare(cuts, ergodic, positive)
+        else:
+            with d.section("The spread"), self._part("spread", "gamma", "spread_bound"):
+                sink.show_spread(sheet, laws)
         rule = self.rule
         d.remark(f"The states up to ${rule.last}$ decide ${rule.low}$, and the rest ${rule.high}$.")
         inside = between(ONE, rule.last, M - 1)
@@ -127,8 +133,22 @@ class _Proof:
         with self._part("alpha", "beta", "error"):
             show_errors(sheet, laws, rule)
 
+    def _compare(self, cuts: balance.Cuts, laws: Sequence[Law], positive: Sequence[Step]) -> None:
+        with self.d.section("The spread"):
+            spread = Spread(cuts, laws, positive)
+            with self._part("spread"):
+                spread.show_spread()
+            with self._part("gamma", "spread_bound"):
+                spread.show_bound(M - 1)
+        with self._part("bayes_threshold"):
+            show_bayes(self.sheet, laws)
+
     def write_absorbing(self) -> None:
         d, sheet, drops = self.d, self.sheet, self.shape.ladder.differences()
+        rule = self.rule
+        apart = Implies(conjunction(rule.facts), between(ONE, rule.last, M - 1))
+        if (rule.facts or rule.last != self.t) and not sheet.proves(apart):
+            raise NotCovered("decide must give the two ends different hypotheses for every m")
         s = Sym(sheet.name("s"), integer=True)
         self.start, facts = start, _ = start_of(self.family, s)
         inside = between(number(2), start, M - 1)
@@ -180,7 +200,9 @@ class _Proof:
     ) -> None:
         def both(point: Point) -> dict[str, list[Fraction]]:
             found = tables(0, point) | tables(1, point)
-            found["L"] = [a / b for a, b in zip(found[f"{law}0"], found[f"{law}1"], strict=True)]
+            found["L"] = [
+                b and a / b for a, b in zip(found[f"{law}0"], found[f"{law}1"], strict=True)
+            ]
             return {self.sheet.name(name): values for name, values in found.items()}
 
         self.sheet.tables = both

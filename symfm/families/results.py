@@ -15,8 +15,8 @@ from symfm.families.shape import Shape
 from symfm.proof.page import Page
 from symfm.proof.record import Derivation, Status, Step, unfolded
 from symfm.proof.search.indices import standard
-from symfm.terms.tree import ZERO, Infinity, Term, number
-from symfm.terms.walk import free_symbols
+from symfm.terms.tree import ZERO, Call, Infinity, Sym, Term, number
+from symfm.terms.walk import free_symbols, subterms
 
 _KEYS = "gamma", "spread", "spread_bound", "alpha", "beta", "error", "bayes_threshold", "P_star"
 
@@ -76,7 +76,12 @@ class FamilyAnalysis:
 
     @property
     def ergodic(self) -> bool:
-        return self.shape.kind != "absorbing"
+        return all(map(self.shape.ladder.is_ergodic, (0, 1)))
+
+    @property
+    def stops(self) -> bool:
+        """Whether the machine stops at both ends."""
+        return self.shape.kind == "absorbing"
 
     def conditions(self, formula: Formula) -> tuple[Term, ...]:
         return tuple(fact for fact in formula.when if fact not in self.rule_range)
@@ -92,7 +97,7 @@ class FamilyAnalysis:
         formulas = self.formulas[f"mu{h}"]
         rungs = dict.fromkeys(each.states for each in formulas)
         found = {str(x): self._answer(f for f in formulas if f.states == x) for x in rungs}
-        return found if self.ergodic else {"1": found["1"], "2..m - 1": ZERO, "m": found["m"]}
+        return {"1": found["1"], "2..m - 1": ZERO, "m": found["m"]} if self.stops else found
 
     @property
     def gamma(self) -> Answer[Term]:
@@ -113,7 +118,8 @@ class FamilyAnalysis:
     @property
     def tight(self) -> bool | None:
         """True if the spread and its bound are the same formula, and otherwise None."""
-        return (self.spread is not None and self.spread == self.spread_bound) or None
+        known = self.gamma_is_finite and self.spread is not None
+        return (known and self.spread == self.spread_bound) or None
 
     @property
     def alpha(self) -> Answer[Term]:
@@ -152,8 +158,8 @@ class FamilyAnalysis:
 
     @property
     def decide(self) -> dict[str, list[str]]:
-        rule, last = self.rule, self.rule.last if self.ergodic else number(1)
-        low, high = _span(number(1), last), _span(standard(last + 1) if self.ergodic else M, M)
+        rule, last = self.rule, number(1) if self.stops else self.rule.last
+        low, high = _span(number(1), last), _span(M if self.stops else standard(last + 1), M)
         return dict(sorted({rule.low: [low], rule.high: [high]}.items()))
 
     def to_json(self) -> dict[str, Any]:
@@ -180,10 +186,12 @@ class FamilyAnalysis:
 
     def _chain_json(self, h: int) -> dict[str, Any]:
         law = {states: answer_json(answer, str) for states, answer in self.long_run(h).items()}
+        transient = [states for states, chance in law.items() if chance == "0"]
+        ends = [states for states in law if states not in transient]
         return {
-            "recurrent": [["1..m"]] if self.ergodic else [["1"], ["m"]],
-            "transient": [] if self.ergodic else ["2..m - 1"],
-            "stationary": [law] if self.ergodic else [{"1": "1"}, {"m": "1"}],
+            "recurrent": [[end] for end in ends] if transient else [["1..m"]],
+            "transient": transient,
+            "stationary": [{end: "1"} for end in ends] if transient else [law],
             "long_run": law,
         }
 
@@ -194,10 +202,12 @@ class FamilyAnalysis:
         d.integers(*proof.integers)
         d.functions(*proof.functions)
         d.parameters(*proof.parameters)
-        d.derivation.meanings |= proof.meanings
         examples = (step.example for step in reversed(proof.steps) if step.example)
         d.example(next(examples, {}))
         steps = [item for item in proof.items if isinstance(item, Step)]
+        nodes = (node for step in steps for node in subterms(step.claim))
+        names = {node.name for node in nodes if isinstance(node, Sym | Call)}
+        d.derivation.meanings |= {x: text for x, text in proof.meanings.items() if x in names}
         for step in steps:
             if step.kind == "hypothesis":
                 d.assume(step.claim)

@@ -75,15 +75,12 @@ def shape_of(family: Family) -> Shape:
 
     model, spelling, aside = _model(bare, 2 * reach + 7, least)
     kind = _kind(model)
-    u, v = _chances(model, kind)
-    ladder = Ladder.of(u, v, M, least)
-    inner = all(chance for pair in [*u[1:-1], *v[1:-1]] for chance in pair)
-    if kind == "adjacent" and inner and not any([*u[0], *v[-1]]):
+    ladder = Ladder.of(*_chances(model, kind), M, least)
+    if kind == "adjacent" and ladder.stops(0) and ladder.stops(1):
         kind, least = "absorbing", ladder.differences().least + 1
-    elif not (inner and all([*u[0], *v[-1]])):
+    elif not all(ladder.is_ergodic(h) or ladder.sink(h) for h in (0, 1)):
         raise NotCovered(
-            "under each hypothesis either every state must lead to every other,"
-            " or every inner state to both ends, where the machine stops"
+            "every state must lead to every other, or to an end at which the machine stops"
         )
     stated = (substitute(fact, spelling) for fact in [*aside, *model.region.facts])
     facts = (Rel(">=", M, number(least)), *stated)

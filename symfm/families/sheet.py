@@ -111,7 +111,7 @@ class Sheet:
             raise NotCovered(f"no point was found at which {', '.join(map(str, facts))}")
         on_m = [fact for fact in facts[1:] if free_symbols(fact) == {M}]
         for fact in dict.fromkeys([*filter(on_integers, on_m), *facts]):
-            if not self._proves(fact, 1):
+            if not self.proves(fact, 1):
                 self.facts.append(fact)
                 self.d.assume(fact)
         self.general = len(self.facts)
@@ -134,9 +134,9 @@ class Sheet:
 
     def holds(self, claim: Term) -> bool:
         """Whether a claim on m and the parameters can be proved here."""
-        return self.is_usually(claim) and self._proves(claim)
+        return self.is_usually(claim) and self.proves(claim)
 
-    def _proves(self, claim: Term, effort: int = 2) -> bool:
+    def proves(self, claim: Term, effort: int = 2) -> bool:
         facts = [Fact(kernel.assume(fact), "standing") for fact in self.facts]
         return bool(self._prover.attempt(claim, facts, effort))
 
@@ -148,7 +148,7 @@ class Sheet:
             return True
         if any(True for _ in self._solved(conditions)):
             return True
-        return not self._proves(Implies(conjunction(conditions), FALSE))
+        return not self.proves(Implies(conjunction(conditions), FALSE))
 
     @contextmanager
     def case(self, conditions: Sequence[Term], title: str = "") -> Iterator[None]:
@@ -217,6 +217,15 @@ class Sheet:
             return Rel(op, self.shape.term(value), ZERO)
         left, right = map(self.shape.spelled, sides_of(rest))
         return Rel(op if sign > 0 else _TURNED[op], left, right)
+
+    def direction(self, value: RationalFunction) -> int | None:
+        """1 if the value is never negative, -1 if it is never positive, and 0 if it is zero."""
+        signs = (s for s, op in ((1, ">="), (-1, "<=")) if self.holds(self.comparison(op, value)))
+        return next(signs, None) if value else 0
+
+    def sign_cases(self, value: RationalFunction) -> list[list[Term]]:
+        options = [[self.comparison(op, value)] for op in (">=", "<")]
+        return [conditions for _, conditions in self.alternatives(options)]
 
     def shifted(
         self, scale: RationalFunction, ratio: RationalFunction

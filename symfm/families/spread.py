@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from itertools import pairwise, permutations
+from dataclasses import replace
 from typing import Any
 
-from symfm.algebra.field import RationalFunction
 from symfm.families.balance import Cut, Cuts
 from symfm.families.extremes import show_extremes
+from symfm.families.gamma import gamma_cases
 from symfm.families.ladder import I, Rung
 from symfm.families.law import Function, Law
-from symfm.families.sheet import Sheet
-from symfm.families.writing import equal, every, extreme, power, times
-from symfm.proof.record import Step
+from symfm.families.writing import equal, every, power, times
+from symfm.proof.record import Step, unfolded
 from symfm.proof.search.indices import standard
 from symfm.terms.tree import ONE, ZERO, And, Rel, Sym, Term, between, conjunction, number
 from symfm.terms.walk import free_symbols
@@ -22,15 +21,6 @@ MAX_SPLITS = 2
 
 _Node = tuple[Term, Rung]
 """A state at which the likelihood ratio may turn, and its rung."""
-
-
-def observed_ratios(sheet: Sheet) -> list[RationalFunction] | None:
-    """The observations' likelihood ratios, or None if one is 0 or infinite."""
-    first, second = sheet.shape.model.laws
-    pairs = [(first[x], second[x]) for x in first if first[x] or second[x]]
-    if not all(a and b for a, b in pairs):
-        return None
-    return list(dict.fromkeys(sheet.shape.value(a) / sheet.shape.value(b) for a, b in pairs))
 
 
 class Spread:
@@ -58,24 +48,11 @@ class Spread:
             functions |= law.given.named(str(law.h))
         return [self.sheet.lemma(name, functions, m=self.ladder.size, **values), *self.known]
 
-    def _direction(self, value: RationalFunction) -> int | None:
-        """1 if the value is never negative, -1 if it is never positive, and 0 if it is zero."""
-        if not value:
-            return 0
-        signs = (1, ">="), (-1, "<=")
-        return next(
-            (s for s, op in signs if self.sheet.holds(self.sheet.comparison(op, value))), None
-        )
-
-    def _cases(self, value: RationalFunction) -> list[list[Term]]:
-        options = [[self.sheet.comparison(op, value)] for op in (">=", "<")]
-        return [conditions for _, conditions in self.sheet.alternatives(options)]
-
     def show_spread(self, splits: int = MAX_SPLITS) -> None:
         cuts = sorted(self.cuts.all, key=lambda cut: cut.below != cut.above)
-        directions = {cut: self._direction(cut.growth - 1) for cut in cuts}
+        directions = {cut: self.sheet.direction(cut.growth - 1) for cut in cuts}
         if (unsettled := [cut for cut in cuts if directions[cut] is None]) and splits:
-            for conditions in self._cases(unsettled[0].growth - 1):
+            for conditions in self.sheet.sign_cases(unsettled[0].growth - 1):
                 with self.sheet.case(conditions):
                     self.show_spread(splits - 1)
         elif any(set(directions.values()) <= {0, sign} for sign in (1, -1)):
@@ -195,6 +172,10 @@ class Spread:
             name=sheet.step_name("spread"),
         )
         sheet.result("spread", spread, step)
+        # Readers get the quotient itself, in terms of the turning states' factors.
+        formulas, names = sheet.formulas["spread"], ["W_min", "W_max", "S"]
+        own = [each for each in step.context if each in sheet.definitions(*names)]
+        formulas[-1] = replace(formulas[-1], written=unfolded(spread, own))
 
     def _weights(self, node: _Node) -> list[Any]:
         state, rung = node
@@ -205,8 +186,7 @@ class Spread:
         """One state's likelihood ratio over another's."""
         scales, exponents = [], []
         for state, rung in top, bottom:
-            first, second = self.ladder.scales[rung]
-            scales.append(first / second)
+            scales.append(self.ladder.scale(rung, 0) / self.ladder.scale(rung, 1))
             exponents.append(ZERO if rung in self.ladder.head else state - 1)
         growth, exponent = self.ladder.ratio(0) / self.ladder.ratio(1), exponents[0] - exponents[1]
         if not free_symbols(exponents[0]):
@@ -215,87 +195,31 @@ class Spread:
         return self.sheet.geometric(scales[0] / scales[1], growth, base, exponent)
 
     def show_bound(self, exponent: Term, then: Callable[[Term, Step], None] | None = None) -> None:
-        """The cases of gamma, and in each that no ratio exceeds another by more than its power."""
-        if not (ratios := observed_ratios(self.sheet)):
-            return
-        gap = ratios[0] - ratios[-1]
-        unsettled = len(ratios) == 2 and self._direction(gap) is None
-        for conditions in self._cases(gap) if unsettled else [[]]:
-            with self.sheet.case(conditions, "The bound"):
-                found = self._bound_in_case(ratios, exponent)
-                if then:
-                    then(*found)
-
-    def _bound_in_case(
-        self, ratios: Sequence[RationalFunction], exponent: Term
-    ) -> tuple[Term, Step]:
-        sheet, d, term = self.sheet, self.d, self.sheet.shape.term
-        least, most = self._outermost(ratios, -1), self._outermost(ratios, 1)
-        folded, ends = [], []
-        if len(least) == len(most) == 1:
-            low, high, quotient = term(least[0]), term(most[0]), term(most[0] / least[0])
-        else:
-            low, high, ends = self._unordered(ratios, least, most)
-            folded, quotient = sheet.definitions("l_min", "l_max"), high / low
-        gamma = sheet.define("gamma", quotient, "the quotient of the extreme likelihood ratios")
+        """That no state's ratio exceeds another's by more than that power of gamma."""
+        sheet, size = self.sheet, self.ladder.size
         first, second = (law.given for law in self.laws)
-        moves = [
-            self.cuts.show(
-                between(low * b, a, high * b),
-                "each is a mixture of the observations' chances",
-                [*self.chances, *ends],
-                ignore=folded,
+        for each in gamma_cases(sheet):
+            moves = [
+                self.cuts.show(
+                    between(each.low * b, a, each.high * b),
+                    "each is a mixture of the observations' chances",
+                    [*self.chances, *each.facts],
+                    ignore=each.folded,
+                )
+                for a, b in ((first.u(I), second.u(I)), (first.v(I + 1), second.v(I + 1)))
+            ]
+            j, bound = Sym(sheet.name("j"), integer=True), power(each.gamma, exponent)
+            within = Rel("<=", self.ratio(I), bound * self.ratio(j))
+            step = self.d.theorem(
+                "The spread bound",
+                every(ONE, size, every(ONE, size, within, j)),
+                by=[
+                    *self.lemma("bound", l_min=each.low, l_max=each.high, gamma=each.gamma),
+                    *moves,
+                ],
+                ignore=each.folded,
+                name=sheet.step_name("spread-bound"),
             )
-            for a, b in ((first.u(I), second.u(I)), (first.v(I + 1), second.v(I + 1)))
-        ]
-        j, bound = Sym(sheet.name("j"), integer=True), power(gamma, exponent)
-        within = Rel("<=", self.ratio(I), bound * self.ratio(j))
-        step = d.theorem(
-            "The spread bound",
-            every(ONE, self.ladder.size, every(ONE, self.ladder.size, within, j)),
-            by=[*self.lemma("bound", l_min=low, l_max=high, gamma=gamma), *moves],
-            ignore=folded,
-            name=self.sheet.step_name("spread-bound"),
-        )
-        sheet.result("gamma", gamma, step)
-        sheet.result("spread_bound", bound, step)
-        return bound, step
-
-    def _unordered(
-        self,
-        ratios: Sequence[RationalFunction],
-        least: Sequence[RationalFunction],
-        most: Sequence[RationalFunction],
-    ) -> tuple[Term, Term, list[Step]]:
-        """The extremes of ratios whose order is not known, and that each lies between them."""
-        sheet, d, term = self.sheet, self.d, self.sheet.shape.term
-        names = {
-            ratio: sheet.define(f"l{at}", term(ratio), "the likelihood ratio of an observation")
-            for at, ratio in enumerate(ratios, 1)
-        }
-        folded = sheet.definitions(*(f"l{at + 1}" for at in range(len(ratios))))
-        positive = d.show(conjunction(Rel(">", name, ZERO) for name in names.values()))
-        lows, highs = ([names[ratio] for ratio in some] for some in (least, most))
-        low, high, extremes = show_extremes(sheet, "l", lows, highs, [positive], folded)
-        order = [
-            d.show(Rel("<=", names[a], names[b]))
-            for a, b in permutations(ratios, 2)
-            if self._direction(b - a) == 1
-        ]
-        ends = sheet.definitions("l_min", "l_max")
-        claim = conjunction(between(low, name, high) for name in names.values())
-        inside = d.show(claim, by=[extremes, *order], ignore=folded + ends)
-        d.show(Rel("<=", low, high), by=inside, keep=True, ignore=folded + ends)
-        folded = ends
-        first, second = sheet.shape.model.laws
-        pairs = ((term(first[x]), term(second[x])) for x in first if first[x])
-        claim = conjunction(between(low * b, a, high * b) for a, b in pairs)
-        return low, high, [d.show(claim, by=inside, ignore=folded)]
-
-    def _outermost(self, ratios: Sequence[RationalFunction], sign: int) -> list[RationalFunction]:
-        """The ratios that no other is known to pass."""
-        found = list(ratios)
-        for ratio in ratios:
-            if any(other != ratio and self._direction(other - ratio) == sign for other in found):
-                found.remove(ratio)
-        return found
+            each.report(bound, step)
+            if then:
+                then(bound, step)

@@ -29,9 +29,9 @@ def long_run(result, h, point):
 
 def check_member(result, file, point):
     """Compare every formula with the exact analysis of one machine, which shares no proof."""
-    m, t = point["m"], int(evaluate(result.rule.last, point)) if result.ergodic else 1
+    m, t = point["m"], int(evaluate(result.rule.last, point)) if not result.stops else 1
     states = {result.rule.low: list(range(1, t + 1))}
-    start = None if result.ergodic else int(evaluate(result.start, point))
+    start = None if not result.stops else int(evaluate(result.start, point))
     values = {name: x for name, x in point.items() if name not in result.derivation.integers}
     if "decide" in file and "t" not in str(file["decide"]):
         states = None

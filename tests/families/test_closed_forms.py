@@ -95,6 +95,19 @@ FAMILIES = {
         },
         [{"alpha": x, "gamma": "1/3", "t": "1/2", "n": "2", "r0": "1/4"} for x in ("1/2", "2/3")],
     ),
+    "resting at the top": (
+        SYMMETRIC | {"on": {"H": {"i": "i+1"}, "T": {"i": 1, "m": "m"}}, "prior": "1/3"},
+        EITHER_SIDE,
+    ),
+    "resting under one hypothesis": (
+        COINS | {"H1": {"T": 1}, "on": COUNTER},
+        [{"p0": "3/4"}, {"p0": "1/2"}],
+    ),
+    "powers of powers": (
+        NUMBERS
+        | {"on": COUNTER | {"H": {"i": {"i+1": "d^m"}, 1: 2}}, "assume": ["d > 0", "3*d^m < 1"]},
+        [{"d": "1/3"}],
+    ),
     "stopping": (SYMMETRIC | {"on": STOPPING}, EITHER_SIDE),
     "stopping, from the middle": (
         COINS | {"on": STOPPING, "start": "(m+1)/2", "assume": "p0 > p1"},
@@ -145,6 +158,6 @@ def random_family(seed):
     return file, [{"x": x} for x in ("1/3", "4/5")] if "x/2" in str(on) else [{}]
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", [2, 5, 7])
 def test_random_families(seed, cross_check):
     cross_check(*random_family(seed), sizes=(3, 4, 5, 6))

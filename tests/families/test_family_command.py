@@ -12,6 +12,7 @@ from symfm.terms.evaluate import evaluate
 EXAMPLES = Path(__file__).parents[2] / "examples"
 LAWS = 'states = "m"\nH0 = { H = "3/4", T = "1/4" }\nH1 = { H = "1/4", T = "3/4" }\n'
 COUNTER = LAWS + 'on = { H = { i = "i+1" }, T = { i = "i-1" } }\n'
+STOPPING = LAWS + 'on = { H = { 1 = 1, i = "i+1" }, T = { m = "m", i = "i-1" } }'
 
 
 @pytest.fixture
@@ -74,6 +75,10 @@ def test_lean_accepts_a_machine_that_stops(analyze, require):
         (COUNTER, ["--decide", "H1=2..t"], "cut the states in two"),
         (COUNTER, ["--decide", "H1=1..t,t+1..m-2"], "cut the states in two"),
         (COUNTER, ["--decide", "H1=1..m"], "no m gives"),
+        (STOPPING, ["--decide", "H1=1..m"], "different hypotheses"),
+        (STOPPING, ["--decide", "H1=1..m/5"], "different hypotheses"),
+        (STOPPING, ["--start", "1"], "start: no m gives"),
+        (LAWS + 'on = { H = { i = "i+1" }, T = { i = "i-1", 2 = 2 } }', [], "must lead to every"),
         (COUNTER, ["--decide", "1..t"], "name a hypothesis"),
         (COUNTER, ["--decide", "H1=1..t", "--set", "m=4"], "--set t=2"),
         (COUNTER, ["--set", "x=1"], "--set x"),
