@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from symfm import catalogue
 from symfm.errata.check import Checked, by_kind, plain_prose
 from symfm.errata.entries import PAPERS
 from symfm.export.document import report
@@ -28,10 +27,6 @@ def _claims(found: Sequence[Checked]) -> Iterator[Claim]:
             name, where = f"{each.erratum.name}_{at}", each.erratum.where
             for count, model in enumerate(fact.models, 1):
                 yield Claim(f"{name}_machine_{count}", f"{where}: a machine.", model)
-            if fact.step:
-                derivation, step = fact.step
-                theorem = catalogue.load(derivation)[step].theorem
-                yield Claim(f"{name}_derived", f"{where}: from {derivation}.", theorem)
             rest = f" Not checked here: {plain_prose(fact.enclosed)}" if fact.enclosed else ""
             yield Claim(
                 name, f"{where}. {plain_prose(fact.text)}{rest}", fact.theorem or fact.claim

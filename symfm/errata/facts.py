@@ -33,8 +33,6 @@ class Fact:
     models: tuple[Analysis, ...] = ()
     enclosed: str = ""
     """A further sentence, checked by enclosures alone, which `claim` does not state."""
-    step: tuple[str, str] | None = None
-    """A derivation, and the name of its step that proves the same."""
 
     @property
     def sentences(self) -> str:

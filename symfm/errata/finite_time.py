@@ -26,11 +26,11 @@ def _absorbing(ups: Sequence[str], samples: int) -> tuple[Fact, Fraction]:
         f" decides $H0$. After {samples} samples the error is {about(found.error_at_N.upper)},"
         f" below $P_star = {found.P_star}$."
     )
-    return computed(text, "error < least", error=most, least=found.P_star), most
+    return computed(text, "error < least", found, error=most, least=found.P_star), most
 
 
 def limit() -> Iterator[Fact]:
-    yield replace(_absorbing(*_THREE_STATES)[0], step=("absorbing-end", "beats"))
+    yield _absorbing(*_THREE_STATES)[0]
     value = parse_formula("(1 - 26/27*27^(-1/26))/2")
     yield computed(
         f"For this family $L = {value}$, {about(value)}, which is below 1/10.",

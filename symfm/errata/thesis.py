@@ -138,6 +138,7 @@ def time_averages() -> Iterator[Fact]:
         f" {cycle} the spread of these {states} states tends to {about(spread)}, above"
         f" ${found.gamma}^{states - 1}$.",
         f"spread > gamma^{states - 1}",
+        found,
         spread=spread,
         gamma=found.gamma,
     )
