@@ -10,7 +10,7 @@ def finite_time(d: Page) -> None:
     error after $N$ samples by $P_star + k1*delta + k2*exp(-k3*delta*N)$. That form is their
     assumption. Proved here are the three constants, each from its own equations, and the model's
     exact minimum."""
-    counter, escape, gap = map(d.use, ["counter", "escape-time", "spectral-gap"])
+    counter, escape, gap = d.use("counter"), d.use("escape-time"), d.use("spectral-gap")
     d.integers("m", "h", "N", "M", "i", "j")
     d.functions("mu", "u", "v", "a", "V", "X", "Y")
     d.parameters("p", "m")

@@ -49,7 +49,7 @@ def load_all(wanted: Sequence[str]) -> Generator["Derivation", None, None]:
     queue = list(wanted)
     for name in queue:  # The list grows.
         if name not in needs:
-            needs[name] = _USE.findall(inspect.getsource(_module(name)))
+            needs[name] = _uses(name)
             queue += needs[name]
     if sys.platform != "linux" or len(needs) <= 2:
         yield from map(load, wanted)
@@ -64,6 +64,10 @@ def load_all(wanted: Sequence[str]) -> Generator["Derivation", None, None]:
             while name not in _checked and next(forks, None):
                 pass
             yield load(name)
+
+
+def _uses(name: str) -> list[str]:
+    return _USE.findall(inspect.getsource(_module(name)))
 
 
 def _module(name: str) -> ModuleType:

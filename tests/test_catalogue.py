@@ -19,6 +19,11 @@ def test_the_order_names_every_file():
     assert catalogue.names() == list(ORDER)
 
 
+def test_the_order_of_work_knows_every_use():
+    for name in catalogue.names():
+        assert set(catalogue._uses(name)) == {each.name for each in catalogue.load(name).depends}
+
+
 @forks
 def test_forked_derivations_are_linked_to_the_ones_that_they_use():
     script = """

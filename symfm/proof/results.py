@@ -95,8 +95,8 @@ def _remaining(when: Term, values: Mapping[Sym, Term], broken: Counter[Term]) ->
 
 def _folded(term: Term) -> Term:
     """The term with its constant parts worked out."""
-    if not free_symbols(term):
-        return lowest_terms(term)
+    if not free_symbols(term) and (short := lowest_terms(term)) is not term:
+        return short
     term = term.rebuilt([_folded(child) for child in term.children])
     return ONE if isinstance(term, Pow) and term.base == ONE else term
 
