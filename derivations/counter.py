@@ -90,7 +90,7 @@ def counter(d: Page) -> None:
 
             d.let("r", "p/q")
             d.let("S(a, b)", "sum(r^(i - 1), i, a, b)")
-            cuts = d.assume(balance("mu", "p", "q"))
+            cuts = d.assume(balance("mu", "p", "q"), "from here on, only this is needed")
             whole = d.assume("sum(mu(i), i, 1, m) = 1")
             rising = d.show(
                 "forall i in 1..m - 1: mu(i)*u(i) = delta*r^(i - 1)*mu(1)",
@@ -205,12 +205,11 @@ def counter(d: Page) -> None:
                 covers="H69:36",
             )
 
-    with d.case("G > 1", "0 < pi0 < 1", title="The best point of the boundary"):
-        d.example(G=81, pi0="1/2", alpha_lim="1/10", beta_lim="1/10")
+    with d.case("m >= 2", "gamma > 1", "0 < pi0 < 1", title="The best point of the boundary"):
+        d.let("G", "gamma^(m - 1)")
+        d.example(gamma=9, pi0="1/2", alpha_lim="1/10", beta_lim="1/10")
         d.define("pi1", "1 - pi0")
-        d.remark(
-            "Write $G$ for $gamma^(m - 1)$, and choose $k$ to put $alpha_lim$ at $alpha_star$."
-        )
+        d.remark("Choose $k$ to put $alpha_lim$ at $alpha_star$.")
         d.assume("(1 - alpha_lim)*(1 - beta_lim) = G*alpha_lim*beta_lim")
         d.assume("alpha_lim = (sqrt(pi1*G/pi0) - 1)/(G - 1)")
         d.theorem(
@@ -231,13 +230,13 @@ def counter(d: Page) -> None:
         walls = d.assume("w(1) = 1 and w(2*h + 1) = 0")
         steps = d.assume("forall i in 2..2*h: (p + q)*w(i) = p*w(i + 1) + q*w(i - 1)")
         drops = d.show(
-            "forall i in 1..2*h: w(i) - w(i + 1) = (w(1) - w(2))/r^(i - 1)",
+            "forall i in 1..2*h: w(i) - w(i + 1) = (w(1) - w(2))*(q/p)^(i - 1)",
             "induction",
             by=steps,
             induction=True,
         )
         falls = d.show(
-            "forall i in 1..2*h + 1: (w(1) - w(i))*(1 - 1/r) = (w(1) - w(2))*(1 - 1/r^(i - 1))",
+            "forall i in 1..2*h + 1: (w(1) - w(i))*(1 - q/p) = (w(1) - w(2))*(1 - (q/p)^(i - 1))",
             "add the differences, by induction",
             by=drops,
             induction=True,
