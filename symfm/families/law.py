@@ -160,7 +160,8 @@ class Law:
             by = [d.show(claim(first), "the base", by=[*before, *entry, given.chances])]
             by += [d.show(ratio, by=given.chances), given.cuts]
             whole = every(first, run.last, claim(I))
-            return d.show(whole, "induction", by=by, induction=True, ignore=self.folded())
+            ignored = [*self.folded(), given.chances]
+            return d.show(whole, "induction", by=by, induction=True, ignore=ignored)
 
         for rung in ladder.head[1:]:
             cross(rung)

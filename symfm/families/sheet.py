@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import replace
 from fractions import Fraction
-from itertools import islice
+from itertools import islice, product
 from typing import Any
 
 from symfm import kernel
@@ -44,6 +44,7 @@ from symfm.terms.walk import free_symbols, literal
 _TURNED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "=": "=", "!=": "!="}
 _SHIFTS = 0, -1, 1, -2, 2, -3, 3
 _MOST_POINTS = 12
+_GRID = 100
 
 
 class Sheet:
@@ -187,6 +188,10 @@ class Sheet:
 
     def _varied(self, conditions: Sequence[Term]) -> Iterator[Point]:
         yield from self._solved(conditions)
+        real = {s.name for each in conditions for s in free_symbols(each) if not s.integer}
+        for point, name, step in product(self.points[:1], sorted(real), range(1, 2 * _GRID)):
+            if _true_at([*conditions, *self.facts], near := point | {name: Fraction(step, _GRID)}):
+                yield near
         whole = [each for each in conditions if all(s.integer for s in free_symbols(each))]
         others = {s.name for each in whole for s in free_symbols(each)} - {M.name}
         for m in range(2, MAX_LEAST_SIZE + 2) if whole else ():

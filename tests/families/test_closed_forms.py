@@ -158,6 +158,6 @@ def random_family(seed):
     return file, [{"x": x} for x in ("1/3", "4/5")] if "x/2" in str(on) else [{}]
 
 
-@pytest.mark.parametrize("seed", [2, 5, 7])
+@pytest.mark.parametrize("seed", [2, 7, 15, 17])
 def test_random_families(seed, cross_check):
     cross_check(*random_family(seed), sizes=(3, 4, 5, 6))
