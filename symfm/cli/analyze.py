@@ -89,7 +89,7 @@ def command(
     rename: options.Rename = None,
     templates: options.Templates = None,
 ) -> None:
-    """Classify a machine or Markov chain, solve it exactly, and check the spread bounds.
+    """Solve a machine or Markov chain exactly, and check the bounds.
 
     \b
     -o writes a report (.tex .pdf .md), a figure (.png .svg), macros (.sty),

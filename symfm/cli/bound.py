@@ -36,7 +36,7 @@ def command(
     rename: options.Rename = None,
     templates: options.Templates = None,
 ) -> None:
-    """The least long-run error of any machine with M states, or the states that an error needs.
+    """Give the least error for M states, or the states an error needs.
 
     \b
     Families: normal(mean,sd), cauchy(location,scale), laplace(location,scale),

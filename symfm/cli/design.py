@@ -69,7 +69,7 @@ def command(
     rename: options.Rename = None,
     templates: options.Templates = None,
 ) -> None:
-    """Design a machine: within E of P* in the long run, or with the least error after N samples.
+    """Design a machine for the long run, or for N samples.
 
     \b
     -o writes the machine (.toml .json .dot .pm), a report (.tex .pdf .md),

@@ -30,7 +30,7 @@ def command(
     rename: options.Rename = None,
     templates: options.Templates = None,
 ) -> None:
-    """List the papers' statements that need a correction, and recompute a witness for each.
+    """List the papers' errors, and recompute a witness for each.
 
     -o writes the list (.tex, .pdf, .md) or the witnesses as Lean proofs (.lean).
 

@@ -28,7 +28,7 @@ def command(
     rename: options.Rename = None,
     templates: options.Templates = None,
 ) -> None:
-    """Rerun Flower and Hellman's 1972 search: Figs. 1 to 3, and verdicts on Conjectures 0 to 4.
+    """Rerun Flower and Hellman's search: its figures and conjectures.
 
     \b
     -o writes a report (.tex .pdf .md), the figures (.png .svg) or every machine
