@@ -119,7 +119,8 @@ def _two_laws(d: Page) -> None:
             d.show(f"forall i in a..b: L(a) {op} L(i) {op} L(b)", by=far, name=name)
 
     with d.case("0 < l_min <= l_max", title="The spread bound"):
-        d.define("gamma", "l_max/l_min")
+        folded = [d.define("gamma", "l_max/l_min")]
+        d.show("gamma >= 1", keep=True)
         up = d.assume("forall i in 1..m - 1: l_min*u1(i) <= u0(i) <= l_max*u1(i)")
         down = d.assume("forall i in 1..m - 1: l_min*v1(i + 1) <= v0(i + 1) <= l_max*v1(i + 1)")
         near = d.show(
@@ -132,6 +133,7 @@ def _two_laws(d: Page) -> None:
                 "induction",
                 by=near,
                 induction=True,
+                ignore=folded,
             )
         with d.case("1 <= a <= b <= m"):
             apart = d.show(
@@ -141,13 +143,16 @@ def _two_laws(d: Page) -> None:
                     d.show(
                         "gamma^(b - a) <= gamma^(m - 1)",
                         by=d.law("power_monotone", x=1, y="gamma", a="m - 1 - b + a"),
+                        ignore=folded,
                     ),
                 ],
+                ignore=folded,
             )
         d.show(
             "forall i in 1..m, j in 1..m: L(i) <= gamma^(m - 1)*L(j)",
             by=[d.at(apart, a="i", b="j"), d.at(apart, a="j", b="i")],
             split="i <= j",
+            ignore=folded,
             name="bound",
         )
 

@@ -108,6 +108,15 @@ FAMILIES = {
         | {"on": COUNTER | {"H": {"i": {"i+1": "d^m"}, 1: 2}}, "assume": ["d > 0", "3*d^m < 1"]},
         [{"d": "1/3"}],
     ),
+    "an equation, and a prior in m": (
+        {"states": "m", "H0": {"H": "p", "T": "q"}, "H1": {"H": "q", "T": "p"}, "on": COUNTER}
+        | {"assume": ["p + q = 1", "p > q"], "prior": "1/m", "decide": {"H1": "1..3"}},
+        [{"p": "3/4"}],
+    ),
+    "stopping, with a slow state": (
+        NUMBERS | {"on": STOPPING | {"H": {"i": "i+1", 1: 1, 2: {3: "1/2"}}}},
+        [{}],
+    ),
     "stopping": (SYMMETRIC | {"on": STOPPING}, EITHER_SIDE),
     "stopping, from the middle": (
         COINS | {"on": STOPPING, "start": "(m+1)/2", "assume": "p0 > p1"},
