@@ -43,7 +43,7 @@ _WITHOUT_STEPS: dict[str, tuple[Verdict, str]] = {
     "H69:2": ("definition", "a machine's update"),
     "H69:3": ("definition", "the matrix of moves on one observation"),
     "H69:7": ("definition", "an update that may depend on the time"),
-    "FH72:Conjecture 0": ("open", "it depends on how the states are numbered"),
+    "FH72:Conjecture 0": ("open", "with a free start, neither proved nor refuted"),
     "FH72:Conjecture 1": ("open", "neither proved nor refuted here"),
 }
 _STRONGEST_FIRST = ("corrected", "proved", "cited", "definition", "open", "missing")

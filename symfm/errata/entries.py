@@ -148,7 +148,8 @@ ERRATA = (
         "FH72 Conjecture 0",
         "The best machine never moves down on heads, nor up on tails.",
         "This depends on how the states are numbered, and the paper's start in the middle"
-        " restricts the numbering. The conjecture itself is neither proved nor refuted here.",
+        " restricts the numbering. With that start it fails, as symfm rerun shows. With a free"
+        " start it is neither proved nor refuted here.",
         ("FH72:Conjecture 0",),
     ),
     Erratum(
