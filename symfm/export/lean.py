@@ -10,6 +10,7 @@ from symfm.export.lean_statements import Statement
 from symfm.export.lean_text import Names, comment, lean_document, word
 from symfm.export.lean_witness import Witnesses
 from symfm.export.traversal import postorder
+from symfm.kernel import Theorem
 from symfm.proof.record import Derivation, Prose, Step, with_dependencies
 from symfm.terms.pretty import pretty
 from symfm.terms.tree import FALSE
@@ -44,7 +45,10 @@ class _Writer:
         self.export, self._radicands, taken = LeanExport(), Radicands(), Names()
         self.prefixes = {each: taken.of(each, word(each.name).lower()) for each in derivations}
         self._names = dict(pair for item in self.prefixes.items() for pair in _names(*item))
-        landmarks = (step for each in derivations for step in _landmarks(each))
+        proofs = postorder([x.theorem for x in self._names], lambda x: x.premises, set())
+        used = {premise for theorem in proofs for premise in theorem.premises}
+        used.update(reason.theorem for step in self._names for reason in step.uses)
+        landmarks = (step for each in derivations for step in _landmarks(each, used))
         self._stated = {step: self._radicands.with_roots(step) for step in landmarks}
         named = [(step.theorem, name) for step, name in self._names.items()]
         named += [(rooted, f"{self._names[x]}.roots") for x, (rooted, _) in self._stated.items()]
@@ -86,18 +90,19 @@ class _Writer:
         return Statement(self.certificates[theorem], labels, is_real)
 
 
-def _landmarks(derivation: Derivation) -> Iterator[Step]:
-    """The steps that the author marked out, and those that lead to no other.
+def _landmarks(derivation: Derivation, used: set[Theorem]) -> Iterator[Step]:
+    """Theorems, results, steps with a number in a paper, and steps that lead to no other.
 
     Inside a proof by contradiction a statement would be vacuous, so none is made.
     """
     proved = [step for step in derivation.steps if step.kind in ("step", "theorem")]
     earning = {case.step for cases in derivation.results.values() for case in cases}
-    passing = {reason for step in proved for reason in step.uses} - earning
     refuted = [set(step.context) for step in proved if step.claim == FALSE]
     for step in proved:
-        marked = step.kind == "theorem" or step.name or step.covers or step.corrects
-        if (marked or step not in passing) and not any(x <= set(step.context) for x in refuted):
+        marked = step.kind == "theorem" or step in earning or step.covers or step.corrects
+        if (marked or step.theorem not in used) and not any(
+            x <= set(step.context) for x in refuted
+        ):
             yield step
 
 
