@@ -34,7 +34,8 @@ def lean_file(derivations: Sequence[Derivation]) -> str:
 def lean_export(derivations: Sequence[Derivation]) -> LeanExport:
     """The derivations and all that they use. One that failed is there up to its failure."""
     writer = _Writer(with_dependencies(derivations))
-    results = [text for derivation in writer.prefixes for text in writer.section(derivation)]
+    sections = [text for derivation in writer.prefixes for text in writer.section(derivation)]
+    results = [*sections, comment("### Witnesses", "/-!"), *writer.witnesses]
     certificates = writer.certificates.declarations()
     text = lean_document("Derivations", ["definitions"], results, certificates)
     return replace(writer.export, text=text)
@@ -43,6 +44,7 @@ def lean_export(derivations: Sequence[Derivation]) -> LeanExport:
 class _Writer:
     def __init__(self, derivations: Sequence[Derivation]) -> None:
         self.export, self._radicands, taken = LeanExport(), Radicands(), Names()
+        self.witnesses: list[str] = []
         self.prefixes = {each: taken.of(each, word(each.name).lower()) for each in derivations}
         self._names = dict(pair for item in self.prefixes.items() for pair in _names(*item))
         proofs = postorder([x.theorem for x in self._names], lambda x: x.premises, set())
@@ -62,9 +64,8 @@ class _Writer:
             self.export.theorems[step] = f"Symfm.Checked.{self.certificates[step.theorem].name}"
             if step in self._stated:
                 yield self._theorem(step, points)
-        for witness in points.found:
-            self.export.witnesses.append(f"Symfm.{witness.name}")
-            yield witness.theorem()
+        self.witnesses += [witness.theorem() for witness in points.found]
+        self.export.witnesses += [f"Symfm.{witness.name}" for witness in points.found]
         if failure := derivation.failure:
             yield comment(f"The derivation stops here, short of {failure.claim}.", "/-")
 

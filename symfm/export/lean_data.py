@@ -32,8 +32,9 @@ from symfm.terms.tree import (
 )
 from symfm.terms.walk import free_symbols
 
-# A definition costs Lean about as much as this many words do.
+# A definition and a numeral cost Lean about as much as this many words do.
 _WORDS_PER_DEFINITION = 12
+_WORDS_PER_NUMERAL = 3
 _MAX_DEPTH = 60
 _RELATIONS = {"=": "eq", "!=": "ne", "<": "lt", "<=": "le", ">": "gt", ">=": "ge"}
 _HEADS = {Add: "add", Mul: "mul", Div: "div", Pow: "pow", Neg: "neg", Sqrt: "sqrt"}
@@ -173,7 +174,9 @@ class Writer:
         return self._written[node].text
 
     def _inline(self, node: Node) -> _Written:
-        args = [self._written.get(arg) or _Written(str(arg), 1, 0) for arg in node.args]
+        args = [
+            self._written.get(arg) or _Written(str(arg), _WORDS_PER_NUMERAL, 0) for arg in node.args
+        ]
         texts = [arg.text for arg in args]
         if node.head in (LIST, PAIR):
             text = ", ".join(texts).join(node.head)

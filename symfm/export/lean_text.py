@@ -2,7 +2,7 @@
 
 import re
 import textwrap
-from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
 from symfm.export.document import render
@@ -40,6 +40,7 @@ _RESERVED = {
     *BUILTINS, "K", "Int", "Rat", "True", "False", "OrderedField", "RealLaws", "Law", "Checked",
     "sum", "sqrt", "rpow", "rfl", "assign", "argument", "unused", "uncalled",
 }  # fmt: skip
+_MOST_WAITING = 16
 _UNBROKEN = COMPUTED.replace(" ", "\N{NO-BREAK SPACE}")
 _LETTERS = {name: letter for name, letter in GREEK.items() if letter not in "ΠΣ"}
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -93,8 +94,19 @@ def lean_document(
     certificates: Declarations | None = None,
 ) -> str:
     """`parts` are the files in reports/lean whose definitions the results use."""
-    context = {"title": title, "parts": parts, "results": results, "certificates": certificates}
-    return render("proofs.lean", Style(), **context)
+    if certificates:
+        certificates = certificates._replace(theorems=list(_paced(certificates.theorems)))
+    context = {"title": title, "parts": parts, "certificates": certificates}
+    return render("proofs.lean", Style(), results=_paced(results), **context)
+
+
+def _paced(declarations: Iterable[str]) -> Iterator[str]:
+    """Each computation holds a thread until those before it end, so Lean must not run far ahead."""
+    waiting = 0
+    for declaration in declarations:
+        if COMPUTED in declaration and (waiting := waiting + 1) % _MOST_WAITING == 0:
+            declaration = f"set_option Elab.async false in\n{declaration}"
+        yield declaration
 
 
 def word(text: str) -> str:
