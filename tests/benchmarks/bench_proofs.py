@@ -27,6 +27,11 @@ def cases():
     main = "flow-balance", "error-bound", "counter", "matching-factor"
     yield Case("derive, the four main results", symfm("derive", *main), IMPORT)
     yield Case("derive, both papers", symfm("derive"), IMPORT)
+    for ending in "lean", "smt2":
+        yield Case(f"derive, both papers, .{ending}", symfm("derive", "-o", f"all.{ending}"))
+    yield Case(
+        "derive error-bound --verify", symfm("derive", "error-bound", "--verify"), large=True
+    )
     yield Case("errata", symfm("errata"), IMPORT)
     for name, (claim, facts) in CLAIMS.items():
         options = [f"--assume={fact}" for fact in facts]
