@@ -9,6 +9,8 @@ from symfm.export.lean import lean_export
 from symfm.export.smt import Query, smt_queries
 from symfm.proof.record import Derivation, Status, Step, with_dependencies
 
+_ALL = "Symfm.everything"
+
 Answers = Mapping[Step, bool | None]
 """Whether a checker accepted each step that it was asked about, or None if it could not tell."""
 
@@ -130,6 +132,11 @@ def _by_lean(
     report(lean.name)
     export = lean_export(derivations)
     names = dict.fromkeys([*export.theorems.values(), *export.witnesses])
+    # Asking each theorem for its axioms is slow, so first one theorem that rests on all is asked.
+    uses = "".join(f"  have := @{name}\n" for name in names)
+    run = run_lean(lean, f"{export.text}theorem {_ALL} : True :=\n{uses}  trivial\n", [_ALL])
+    if run.accepts(_ALL) and not run.errors:
+        return dict.fromkeys(export.theorems, True), []
     run = run_lean(lean, export.text, names)
     stopped = [] if all(map(run.accepts, names)) else ["it did not accept every theorem"]
     return {

@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import sys
 from dataclasses import replace
@@ -80,6 +81,17 @@ def test_what_rests_on_an_assumed_step_is_not_accepted(monkeypatch):
     verification = verifying.verify([Recipe("t", "T", trusting).run(catalogue.load)])
     assert verification.rows[0].results == {"earned": ("z3",), "tainted": ()}
     assert verification.status == "unknown"
+
+
+def test_a_theorem_without_a_proof_is_not_accepted(require, monkeypatch, odds):
+    require("lean")
+    without(monkeypatch, "z3", "cvc5")
+    export = verifying.lean_export(derivations := catalogue.run_file(odds))
+    text = re.sub(r"exact Checked\.odds\.back.*?\n\n", "sorry\n\n", export.text, flags=re.S)
+    monkeypatch.setattr(verifying, "lean_export", lambda _: replace(export, text=text))
+    verification = verifying.verify(derivations)
+    assert verification.rows[0].results == {"back": (), "r": ()}
+    assert verification.complaints == ("Lean: it did not accept every theorem",)
 
 
 def test_a_silent_lean_accepts_nothing(monkeypatch, odds):
