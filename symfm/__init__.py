@@ -21,6 +21,7 @@ __all__ = [
     "load",
     "parse",
     "prove",
+    "save",
 ]
 
 if TYPE_CHECKING:
@@ -33,6 +34,7 @@ if TYPE_CHECKING:
     from symfm.design.epsilon import epsilon_design
     from symfm.design.finite import design_for_samples, design_sweep
     from symfm.errors import InputError, Undecided
+    from symfm.export.saving import save
     from symfm.families.analysis import analyze
     from symfm.proof.page import Page
     from symfm.proof.recipe import derivation
@@ -55,6 +57,7 @@ else:
         "load": "automata.loading",
         "parse": "terms.parser",
         "prove": "claims",
+        "save": "export.saving",
     }
 
     def __getattr__(name):

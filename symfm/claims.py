@@ -99,14 +99,14 @@ def prove(
     integers: Collection[str] = (),
     reals: Collection[str] = (),
     use: Sequence[str] = (),
-    seconds: float = DEFAULT_SECONDS,
+    timeout: float = DEFAULT_SECONDS,
 ) -> Answer:
     """Prove or refute a claim for all values that satisfy the assumptions.
 
     `m` is an integer unless it is among `reals`; every other symbol is real unless it is among
     `integers`. The answer is true only if the claim is proved.
     """
-    if not 0 < seconds <= MAX_SECONDS:
+    if not 0 < timeout <= MAX_SECONDS:
         raise InputError(f"the time limit must be above 0 and at most {MAX_SECONDS:.0f} seconds")
     whole = {"m", *map(parse_name, integers)} - set(map(parse_name, reals))
     written = [claim, *([assume] if isinstance(assume, str) else assume)]
@@ -114,7 +114,7 @@ def prove(
     _require_unambiguous([goal, *given])
     library = _library([goal, *given], use)
     cases = []
-    with Solver(seconds) as solver:
+    with Solver(timeout) as solver:
         for facts in _library_cases([goal, *given], library, whole):
             with suppress(Contradictory):
                 cases.append(judge(goal, [*given, *facts], solver))

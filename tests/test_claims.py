@@ -88,7 +88,7 @@ def test_induction_and_the_laws_of_logarithms_give_certificates(claim, assume):
 
 
 def test_a_claim_that_fails_late_is_not_proved_by_induction():
-    assert not prove("sum(i, i, 1, m) < 10^9", "m >= 1", seconds=2)
+    assert not prove("sum(i, i, 1, m) < 10^9", "m >= 1", timeout=2)
 
 
 def test_integers_are_declared():
@@ -97,12 +97,12 @@ def test_integers_are_declared():
 
 
 def test_z3s_word_is_marked():
-    answer = prove("x^4*y^2 + x^2*y^4 + 1 >= 3*x^2*y^2", seconds=60)
+    answer = prove("x^4*y^2 + x^2*y^4 + 1 >= 3*x^2*y^2", timeout=60)
     assert (answer.status, answer.trusts) == ("proved", ["z3"])
 
 
 def test_no_time_gives_unknown():
-    answer = prove("x^2 + y^2 >= x*y", seconds=1e-9)
+    answer = prove("x^2 + y^2 >= x*y", timeout=1e-9)
     assert not answer
     assert answer.status == "unknown"
 

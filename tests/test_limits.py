@@ -12,7 +12,7 @@ from symfm.proof.results import evaluate_results
 CONSTANTS = """
 terms.parser.MAX_LENGTH terms.parser.MAX_DEPTH terms.grammar.MAX_DECIMAL_EXPONENT
 terms.evaluate.MAX_BITS terms.evaluate.MAX_RANGE
-algebra.field.MAX_DEGREE algebra.field.MAX_TERMS algebra.field.MAX_TERM_PAIRS
+algebra.polynomials.MAX_DEGREE algebra.polynomials.MAX_TERMS algebra.polynomials.MAX_TERM_PAIRS
 automata.files.MAX_BYTES automata.dot_file.MAX_CHARACTERS automata.fields.MAX_STATES
 automata.parameters.MAX_PARAMETERS automata.fields.MAX_NAME_LENGTH
 claims.MAX_SECONDS proof.z3_child.MAX_MEGABYTES proof.page.MAX_STEP_SECONDS
@@ -88,4 +88,4 @@ def test_numbers_of_over_4300_digits_pass_through_the_prover():
 
 
 def test_a_proof_stops_in_the_middle_of_an_evaluation():
-    assert repr(prove("sum(1/i^2, i, 1, 100000) > 2", seconds=0.05)) == "unknown: the time ran out"
+    assert repr(prove("sum(1/i^2, i, 1, 100000) > 2", timeout=0.05)) == "unknown: the time ran out"

@@ -5,25 +5,23 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from functools import cache
-from math import comb
-from typing import Any, TypeAlias, cast
+from typing import Any, TypeAlias
 
 from flint import fmpq, fmpq_mpoly_ctx
 
+from symfm.algebra import polynomials
+from symfm.algebra.polynomials import (
+    MAX_DEGREE,
+    MAX_TERM_PAIRS,
+    MAX_TERMS,
+    TOO_MANY_TERMS,
+    fraction,
+)
 from symfm.errors import InputError
 from symfm.terms import tree
 from symfm.terms.evaluate import NotRational, Undefined, evaluate, require_modest_power
 from symfm.terms.tree import Add, Div, Mul, Neg, Num, Pow, Term
 from symfm.terms.walk import literal
-
-MAX_DEGREE = 10_000
-MAX_TERMS = 200_000
-MAX_TERM_PAIRS = 5_000_000
-
-_SHORT, _REMEMBERED = 40, 10_000
-_factored: dict[tuple[Any, str], Any] = {}
-_TOO_MANY_TERMS = f"a formula expands past the limit of {MAX_TERMS:,} terms"
 
 Monomial: TypeAlias = tuple[int, ...]
 """One exponent for each generator."""
@@ -179,8 +177,8 @@ class RationalFunction:
         if exponent < 0:
             return (1 / self) ** -exponent
         if exponent > 2:
-            _require_modest(self.numerator, exponent)
-            _require_modest(self.denominator, exponent)
+            polynomials.require_modest_exponent(self.numerator, exponent)
+            polynomials.require_modest_exponent(self.denominator, exponent)
         return RationalFunction(self.field, self.numerator**exponent, self.denominator**exponent)
 
     def __bool__(self) -> bool:
@@ -210,7 +208,7 @@ class RationalFunction:
     def constant(self) -> Fraction | None:
         """The value, if it depends on no generator."""
         if self.is_polynomial and self.numerator.is_constant():
-            return _fraction(self.numerator.leading_coefficient())
+            return fraction(self.numerator.leading_coefficient())
         return None
 
     @property
@@ -228,11 +226,11 @@ class RationalFunction:
     @property
     def offset(self) -> Fraction:
         """The numerator's constant term."""
-        return _fraction(self.numerator[(0,) * self.field.ring.nvars()])
+        return fraction(self.numerator[(0,) * self.field.ring.nvars()])
 
     @property
     def lead(self) -> Fraction:
-        return _fraction(self.numerator.leading_coefficient())
+        return fraction(self.numerator.leading_coefficient())
 
     @property
     def total_degree(self) -> int:
@@ -249,7 +247,7 @@ class RationalFunction:
         """The numerator's monomials with their coefficients, highest first."""
         used = len(self.field.generators)
         for exponents, coefficient in self.numerator.terms():
-            yield tuple(map(int, exponents[:used])), _fraction(coefficient)
+            yield tuple(map(int, exponents[:used])), fraction(coefficient)
 
     def coefficients(self, position: int) -> list[RationalFunction]:
         """The numerator as a polynomial in one generator, constant term first."""
@@ -277,7 +275,9 @@ class RationalFunction:
         moved = {at: values[at].numerator for at in self.degrees() if at in values}
         if all(len(new) == 1 and new == self.field.ring.gen(at) for at, new in moved.items()):
             return self.top
-        images = [moved.get(at, old) for at, old in enumerate(_generators(self.field.ring))]
+        images = [
+            moved.get(at, old) for at, old in enumerate(polynomials.generators(self.field.ring))
+        ]
         return self._polynomial(self.numerator.compose(*images))
 
     def sign_at(self, point: Sequence[Any]) -> int:
@@ -303,8 +303,8 @@ class RationalFunction:
         for polynomial, side in (self.numerator, 1), (self.denominator, -1):
             if polynomial.is_one():
                 continue
-            content, factors = _factor(polynomial)
-            constant *= _fraction(content) ** side
+            content, factors = polynomials.factor(polynomial)
+            constant *= fraction(content) ** side
             found += [(self._polynomial(factor), side * int(power)) for factor, power in factors]
         return constant, found
 
@@ -340,7 +340,7 @@ class RationalFunction:
         content = fmpq(0)
         for coefficient in self.numerator.coeffs():
             content = content.gcd(coefficient)
-        return _fraction(content)
+        return fraction(content)
 
     def _has_both_signs(self) -> bool:
         return len({coefficient > 0 for coefficient in self.numerator.coeffs()}) == 2
@@ -376,29 +376,6 @@ def _over(top: Term, bottom: Term) -> Term:
     return Neg(Div(top.arg, bottom)) if isinstance(top, Neg) else Div(top, bottom)
 
 
-def _factor(polynomial: Any) -> tuple[Any, list[tuple[Any, int]]]:
-    """A proof factors the same few short polynomials, and their negatives, again and again."""
-    if not 0 < len(polynomial) <= _SHORT:
-        return cast(tuple[Any, list[tuple[Any, int]]], polynomial.factor())
-    lead = polynomial.leading_coefficient()
-    key = polynomial.context(), str(polynomial / lead)
-    if key not in _factored:
-        if len(_factored) >= _REMEMBERED:
-            _factored.clear()
-        _factored[key] = (polynomial / lead).factor()
-    content, factors = _factored[key]
-    return content * lead, factors
-
-
-@cache
-def _generators(ring: Any) -> Any:
-    return ring.gens()
-
-
-def _fraction(value: Any) -> Fraction:
-    return Fraction(int(value.p), int(value.q))
-
-
 def _bounded(
     operation: Callable[[Any, Any], RationalFunction],
     left: RationalFunction,
@@ -409,23 +386,8 @@ def _bounded(
         raise InputError(f"a product is past the limit of {MAX_TERM_PAIRS:,} pairs of terms")
     result = operation(left, right)
     if result.size > MAX_TERMS:
-        raise InputError(_TOO_MANY_TERMS)
+        raise InputError(TOO_MANY_TERMS)
     if max(result.numerator.total_degree(), result.denominator.total_degree()) > MAX_DEGREE:
         raise InputError(f"a formula is past the limit of degree {MAX_DEGREE:,}")
     require_modest_power(int(result.numerator.leading_coefficient().height_bits()), 1)
     return result
-
-
-def _require_modest(polynomial: Any, exponent: int) -> None:
-    degrees = [int(degree) * exponent for degree in polynomial.degrees() if degree > 0]
-    if sum(degrees) and int(polynomial.total_degree()) * exponent > MAX_DEGREE:
-        raise InputError(f"a power is past the limit of degree {MAX_DEGREE:,}")
-    dense = (
-        comb(int(polynomial.total_degree()) * exponent + len(degrees), len(degrees))
-        if degrees
-        else 1
-    )
-    if degrees and min(dense, comb(exponent + len(polynomial) - 1, exponent)) > MAX_TERMS:
-        raise InputError(_TOO_MANY_TERMS)
-    height = max((int(c.height_bits()) for c in polynomial.coeffs()), default=1)
-    require_modest_power(height - 1, exponent)

@@ -2,18 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from symfm.cli import options, terminal
 from symfm.cli.outputs import REPORTS, Outputs
-
-if TYPE_CHECKING:
-    from symfm.claims import Answer
-    from symfm.export.style import Style
 
 
 def _repeated(flag: str, metavar: str, text: str) -> object:
@@ -60,10 +54,14 @@ def command(
             integers=integer or (),
             reals=real or (),
             use=use or (),
-            seconds=timeout,
+            timeout=timeout,
         )
     if outputs and answer:
-        outputs.write(_makers(answer, options.style(fragment, rename, templates)))
+        from symfm.export.saving import proof_files
+        from symfm.proof.writeup import as_derivation
+
+        style = options.style(fragment, rename, templates)
+        outputs.write(proof_files([as_derivation(answer.cases)], style))
     elif outputs:
         terminal.note("No file was written or checked, because the claim is not proved.")
     if as_json:
@@ -71,16 +69,3 @@ def command(
     else:
         show_answer(answer)
     raise typer.Exit(terminal.EXIT[answer.status])
-
-
-def _makers(answer: Answer, style: Style) -> dict[str, Callable[[Path], str | bytes]]:
-    from symfm.export.appendix import appendix_files
-    from symfm.export.lean import lean_file
-    from symfm.export.smt import smt_file
-    from symfm.proof.writeup import as_derivation
-
-    proof = [as_derivation(answer.cases)]
-    return appendix_files(proof, style, {}, {}, coverage=[], papers={}, verification=None) | {
-        ".lean": lambda _: lean_file(proof),
-        ".smt2": lambda _: smt_file(proof),
-    }

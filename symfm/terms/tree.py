@@ -86,6 +86,10 @@ class Term:
 
         return rf"$\displaystyle {latex(self)}$"
 
+    def __float__(self) -> float:
+        """The value of a constant formula, rounded."""
+        return float(self._sympy_())
+
     def _sympy_(self) -> Any:
         from symfm.terms.symbolic import to_sympy
 

@@ -16,13 +16,13 @@ def assert_holds(
     *,
     integers: Collection[str] = (),
     use: Sequence[str] = (),
-    seconds: float = 10,
+    timeout: float = 10,
 ) -> None:
     """Fail unless the claim is proved for all values that satisfy the assumptions."""
     __tracebackhide__ = True
     from symfm.claims import prove
 
-    if not (answer := prove(claim, assume, integers=integers, use=use, seconds=seconds)):
+    if not (answer := prove(claim, assume, integers=integers, use=use, timeout=timeout)):
         raise AssertionError(f"{claim}: {answer}")
 
 
@@ -32,7 +32,7 @@ def assert_equivalent(
     assume: str | Sequence[str] = (),
     *,
     integers: Collection[str] = (),
-    seconds: float = 10,
+    timeout: float = 10,
 ) -> None:
     """Fail unless, under the assumptions, the two have equal values at the same points."""
     __tracebackhide__ = True
@@ -40,5 +40,5 @@ def assert_equivalent(
     from symfm.testing.piecewise import piecewise
 
     sides = [piecewise(each, assume, integers) for each in (actual, expected)]
-    if found := difference(sides[0], sides[1], seconds):
+    if found := difference(sides[0], sides[1], timeout):
         raise AssertionError(found)

@@ -32,17 +32,17 @@ class Snapshot:
         *,
         assume: str | Sequence[str] = (),
         integers: Collection[str] = (),
-        seconds: float = 10,
+        timeout: float = 10,
     ) -> None:
         __tracebackhide__ = True
         for key, value in named({name: result} if name else result).items():
-            self._compare(key or "value", piecewise(value, assume, integers), seconds)
+            self._compare(key or "value", piecewise(value, assume, integers), timeout)
 
-    def _compare(self, key: str, actual: Piecewise, seconds: float) -> None:
+    def _compare(self, key: str, actual: Piecewise, timeout: float) -> None:
         __tracebackhide__ = True
         if key in self.seen:
             raise InputError(f"this test pins {key} twice: give each result a name")
-        found = difference(actual, self.pinned.get(key, actual), seconds)
+        found = difference(actual, self.pinned.get(key, actual), timeout)
         if key not in self.pinned:
             found = f"it is not pinned in {self.path.name}"
         if found and not self.update:

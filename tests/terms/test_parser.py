@@ -152,6 +152,10 @@ def test_evaluation_is_exact_and_knows_where_there_is_no_value():
             evaluate(parse(text))
 
 
+def test_a_constant_converts_to_a_float():
+    assert float(parse("(2 - sqrt(2))/4")) == pytest.approx(0.1464466)
+
+
 def test_sympy_round_trip_keeps_the_value():
     term, point = parse("(1 - p)/(2*sqrt(x)) - 3*x^(-2)/4"), {"p": Fraction(1, 3), "x": 4}
     assert evaluate(from_sympy(to_sympy(term)), point) == evaluate(term, point)

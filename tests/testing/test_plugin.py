@@ -58,7 +58,7 @@ def test_not_equivalent(actual, expected, message):
 
 def test_unknown_fails():
     with pytest.raises(AssertionError, match="unknown"):
-        assert_equivalent("(x + 1)^2", "x^2 + 2x + 1", seconds=1e-9)
+        assert_equivalent("(x + 1)^2", "x^2 + 2x + 1", timeout=1e-9)
 
 
 def test_nothing_passes_vacuously():
