@@ -87,7 +87,7 @@ class _Writer:
     def _statement(self, step: Step) -> Statement:
         theorem, forms = self._stated[step]
         labels = {canonical(forms[each.claim]): _label(each) for each in step.context}
-        is_real = partial(self._radicands.is_real, step=step)
+        is_real = partial(self._radicands.is_real, context=step.context)
         return Statement(self.certificates[theorem], labels, is_real)
 
 

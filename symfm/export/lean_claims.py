@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from symfm.automata.results import Analysis, ChainAnalysis
 from symfm.export.lean_certificates import Certificates
 from symfm.export.lean_machine import machine_declarations
+from symfm.export.lean_roots import Radicands
 from symfm.export.lean_statements import Statement
 from symfm.export.lean_text import (
     Names,
@@ -43,7 +44,7 @@ def lean_claims(claims: Sequence[Claim], title: str = "Counterexamples") -> str:
     for name, claim in named:
         match claim.fact:
             case Theorem():
-                statement = Statement(certificates[claim.fact], {}, lambda _: False)
+                statement = Statement(certificates[claim.fact], {}, Radicands().is_real)
                 notes = [claim.text, *statement.trusted(), points.of(statement, {}).note]
                 results.append(
                     f"{comment(' '.join(notes))}\n{statement.theorem(name, certificates.data)}"

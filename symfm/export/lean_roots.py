@@ -47,8 +47,8 @@ class Radicands:
         self._prover = Prover()
         self._answers: dict[tuple[Term, Sequence[Step]], Theorem | None] = {}
 
-    def is_real(self, root: Sqrt, step: Step) -> bool:
-        return bool(self._proof(Rel(">=", root.arg, ZERO), step))
+    def is_real(self, root: Sqrt, context: tuple[Step, ...] = ()) -> bool:
+        return bool(self._proof(Rel(">=", root.arg, ZERO), context))
 
     def with_roots(self, step: Step) -> tuple[Theorem, dict[Term, Term]]:
         """The step's theorem with sqrt(x^a) for each x^(a/2), and each hypothesis's new form."""
@@ -76,20 +76,22 @@ class Radicands:
                 twice = Neg(size)
             case _:
                 return None
-        if not is_integer(twice) or not (positive := self._proof(Rel(">", base, ZERO), step)):
+        if not is_integer(twice) or not (
+            positive := self._proof(Rel(">", base, ZERO), step.context)
+        ):
             return None
         law = instance("half_power", x=base, y=power.children[1], a=twice)
         doubled = identity(*law.claim.children[0].children[1].children)
         return kernel.modus_ponens(law, kernel.conjoin([positive, doubled]))
 
-    def _proof(self, claim: Term, step: Step) -> Theorem | None:
-        if (claim, step.context) not in self._answers:
+    def _proof(self, claim: Term, context: tuple[Step, ...]) -> Theorem | None:
+        if (claim, context) not in self._answers:
             facts = [
                 Fact(each.theorem, "definition" if each.kind == "definition" else "standing")
-                for each in step.context
+                for each in context
             ]
-            self._answers[claim, step.context] = self._prover.attempt(claim, facts)
-        return self._answers[claim, step.context]
+            self._answers[claim, context] = self._prover.attempt(claim, facts)
+        return self._answers[claim, context]
 
 
 def _replaced(term: Term, old: Term, new: Term) -> Term:
