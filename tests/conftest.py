@@ -9,6 +9,14 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+@pytest.fixture(autouse=True, scope="session")
+def fixed_width():
+    """Text is wrapped to the terminal, and no test may depend on the one that runs it."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("COLUMNS", "100")
+        yield
+
+
 @pytest.fixture(scope="session")
 def require():
     """Return a program's path or a module; if it is missing, skip for a user and fail in CI."""

@@ -3,6 +3,7 @@ import re
 import subprocess
 import sys
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -50,7 +51,7 @@ def odds(tmp_path):
 def test_the_command_names_who_accepted_each_result(require, odds):
     require("lean")
     require(module="cvc5")
-    command = [require("symfm"), "derive", odds, "--verify", "--json"]
+    command = [Path(sys.executable).with_name("symfm"), "derive", odds, "--verify", "--json"]
     done = subprocess.run(command, capture_output=True, text=True, check=True)
     verified = json.loads(done.stdout)["verified"]
     everyone = ["Lean", "z3", "cvc5"]
