@@ -18,7 +18,7 @@ automata.parameters.MAX_PARAMETERS automata.fields.MAX_NAME_LENGTH
 claims.MAX_SECONDS proof.z3_child.MAX_MEGABYTES proof.page.MAX_STEP_SECONDS
 proof.results.MAX_INTEGER
 automata.chain_analysis.MAX_SAMPLES markov.finite_time.MAX_SYMBOLIC_STEPS algebra.series.MAX_ORDER
-automata.chain_analysis.MAX_SYMBOLIC_ORDER export.lean_machine.MAX_STATES
+automata.chain_analysis.MAX_SYMBOLIC_ORDER export.lean.machine.MAX_STATES
 families.shape.MAX_OFFSET families.shape.MAX_LEAST_SIZE
 algebra.linear.MAX_CORE algebra.linear.MAX_POLYNOMIAL_UPDATES algebra.elimination.MAX_TERM_PAIRS
 algebra.elimination.MAX_TERMS algebra.elimination.MAX_BITS algebra.shares.MAX_CHARACTERS
@@ -29,7 +29,7 @@ design.bound.MAX_STATES design.epsilon.MAX_STATES design.epsilon.MAX_LAW_DIGITS
 design.epsilon.LEAST_EPSILON_EXPONENT design.observation_sets.MAX_POISSON_MEAN
 design.task.MAX_STATES markov.finite_time.MAX_STEPS design.task.MAX_CHANCES design.task.MAX_EFFORT
 cli.design._LONGEST_RANGE design.finite.MAX_SWEEP design.rerun.MAX_STATES
-export.pdf.MAX_SECONDS_PER_PASS export.checkers.MAX_LEAN_SECONDS
+export.documents.pdf.MAX_SECONDS_PER_PASS export.checking.checkers.MAX_LEAN_SECONDS
 """
 NUMBERS = {
     "tower": "9^9^9^9",

@@ -22,8 +22,8 @@ from symfm.cli.layout import (
     tied,
 )
 from symfm.design.quantity import counted
-from symfm.export import wording
-from symfm.export.shorthand import Shorthand
+from symfm.export.results import wording
+from symfm.export.results.shorthand import Shorthand
 from symfm.terms.pretty import pretty
 from symfm.terms.tree import Infinity, Sym
 

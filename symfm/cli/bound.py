@@ -58,7 +58,7 @@ def command(
     style = options.style(fragment, rename, templates)
     found = bound(Problem.of(h0, h1, prior), states, error=error, alpha=alpha)
     if outputs:
-        from symfm.export.results import result_files
+        from symfm.export.results.contents import result_files
 
         outputs.write(result_files(found, style))
     if as_json:

@@ -9,8 +9,17 @@ from typing import TYPE_CHECKING
 
 from symfm.cli import terminal
 from symfm.errors import SymfmError
-from symfm.export.outline import Heading, Line, Paragraph, Part, Words, outline, sources, theorems
-from symfm.export.statement import Results, Statement, given, statement
+from symfm.export.proofs.outline import (
+    Heading,
+    Line,
+    Paragraph,
+    Part,
+    Words,
+    outline,
+    sources,
+    theorems,
+)
+from symfm.export.proofs.statement import Results, Statement, given, statement
 from symfm.proof.record import Derivation, Failure, Step
 from symfm.terms.pretty import columns, pretty, pretty_lines
 from symfm.terms.tree import TRUE, Infinity, Num, Rel, Term, number

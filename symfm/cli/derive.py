@@ -15,9 +15,9 @@ from symfm.cli.outputs import REPORTS, Outputs
 from symfm.errors import InputError
 
 if TYPE_CHECKING:
-    from symfm.export.statement import Results
+    from symfm.export.checking.verify import Verification
+    from symfm.export.proofs.statement import Results
     from symfm.export.style import Style
-    from symfm.export.verify import Verification
     from symfm.proof.record import Derivation
     from symfm.terms.tree import Term
 
@@ -71,7 +71,7 @@ def command(
     """
     from symfm import catalogue
     from symfm.cli import derivation_view as view
-    from symfm.export.symbols import require_distinct
+    from symfm.export.proofs.symbols import require_distinct
     from symfm.proof.record import with_dependencies
 
     wanted = list(dict.fromkeys(names or catalogue.names()))
@@ -189,7 +189,7 @@ def _instances(
 
 
 def _verified(derivations: Sequence[Derivation]) -> Verification:
-    from symfm.export.verify import verify
+    from symfm.export.checking.verify import verify
 
     with terminal.progress("Verifying") as update:
         return verify(derivations, report=update)
@@ -200,7 +200,7 @@ def _json(
     instances: Mapping[Derivation, Results],
     verification: Verification | None,
 ) -> dict[str, object]:
-    from symfm.export.derivation_json import derivation_json
+    from symfm.export.proofs.derivation_json import derivation_json
 
     found = [derivation_json(each, instances.get(each)) for each in derivations]
     return {"derivations": found, **({"verified": verification.to_json()} if verification else {})}

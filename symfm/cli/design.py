@@ -179,7 +179,7 @@ def _sweep(
         wants_json = as_json or ".json" in outputs.endings
         printed = {"designs": [design.to_json() for design in designs]} if wants_json else {}
         if outputs:
-            from symfm.export.searches import sweep_files
+            from symfm.export.results.searches import sweep_files
 
             makers = sweep_files(designs, style)
             outputs.write({**makers, ".json": lambda _: json.dumps(printed, indent=2) + "\n"})

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from symfm.cli import layout, terminal
 from symfm.design.quantity import counted
-from symfm.export.wording import HYPOTHESES
+from symfm.export.results.wording import HYPOTHESES
 
 if TYPE_CHECKING:
     from symfm.automata.machine import Machine, Row

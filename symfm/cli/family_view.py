@@ -8,7 +8,7 @@ from fractions import Fraction
 from symfm.automata.cases import cases_of
 from symfm.cli import terminal
 from symfm.cli.layout import cell, equation, facts, few, heading, paragraph, tied
-from symfm.export.wording import HYPOTHESES
+from symfm.export.results.wording import HYPOTHESES
 from symfm.families.ladder import I
 from symfm.families.results import FamilyAnalysis, Formula
 from symfm.proof.record import with_dependencies

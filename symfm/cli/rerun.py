@@ -47,7 +47,7 @@ def command(
     with resumable("Searching") as (finished, progress):
         rerun = rerun_paper(states, samples, finished=finished, progress=progress)
         if outputs:
-            from symfm.export.searches import rerun_files
+            from symfm.export.results.searches import rerun_files
 
             makers = rerun_files(rerun, style)
             outputs.write(

@@ -1,7 +1,7 @@
 """Who accepted what, for the terminal."""
 
 from symfm.cli import terminal
-from symfm.export.verify import Verification
+from symfm.export.checking.verify import Verification
 
 _MOST_LISTED = 8
 

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from symfm.errata.check import Checked, by_kind, plain_prose
 from symfm.errata.entries import PAPERS
-from symfm.export.document import report
-from symfm.export.lean_claims import Claim, lean_claims
+from symfm.export.documents.document import report
+from symfm.export.lean.claims import Claim, lean_claims
 from symfm.export.style import Style
 
 

@@ -3,10 +3,10 @@
 from base64 import b64encode
 from importlib.util import find_spec
 
-from symfm.export.appendix import notebook_markdown
-from symfm.export.blocks import Block
-from symfm.export.document import render
-from symfm.export.results import Record, contents, context
+from symfm.export.documents.document import render
+from symfm.export.proofs.appendix import notebook_markdown
+from symfm.export.results.blocks import Block
+from symfm.export.results.contents import Record, contents, context
 from symfm.export.style import Style
 from symfm.proof.record import Derivation, Step
 
@@ -21,6 +21,6 @@ def markdown(record: Record | Derivation | Step) -> str:
 
 
 def _image(figure: Block) -> str:
-    from symfm.export.pictures import picture
+    from symfm.export.results.pictures import picture
 
     return b64encode(picture([figure], "png", {}, _SCREEN_DPI)).decode()

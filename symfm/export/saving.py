@@ -14,8 +14,8 @@ from symfm.export.files import write_files
 from symfm.export.style import Style
 
 if TYPE_CHECKING:
-    from symfm.export.results import Makers, Record
-    from symfm.export.statement import Results
+    from symfm.export.proofs.statement import Results
+    from symfm.export.results.contents import Makers, Record
     from symfm.proof.record import Derivation
     from symfm.terms.tree import Term
 
@@ -44,12 +44,12 @@ def record_files(record: Record, style: Style, endings: Collection[str]) -> Make
     """What makes each kind of file. Only the exporters that `endings` need are imported."""
     makers: Makers = {}
     if not set(endings).isdisjoint(DOCUMENTS):
-        from symfm.export.results import result_files
+        from symfm.export.results.contents import result_files
 
         makers |= result_files(record, style)
     result = getattr(record, "analysis", record)
     if isinstance(result, Analysis | ChainAnalysis) and ".lean" in endings:
-        from symfm.export.lean_machine import lean_machine
+        from symfm.export.lean.machine import lean_machine
 
         makers[".lean"] = lambda _: lean_machine(result)
     model = (
@@ -68,9 +68,9 @@ def proof_files(
     **tables: object,
 ) -> Makers:
     """What makes each kind of file of derivations. The arguments are those of `appendix_files`."""
-    from symfm.export.appendix import appendix_files
-    from symfm.export.lean import lean_file
-    from symfm.export.smt import smt_file
+    from symfm.export.lean.derivations import lean_file
+    from symfm.export.proofs.appendix import appendix_files
+    from symfm.export.smt.script import smt_file
 
     tables = {"coverage": [], "papers": {}, "verification": None} | tables
     return appendix_files(derivations, style, settings or {}, instances or {}, **tables) | {

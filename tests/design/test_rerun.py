@@ -7,7 +7,7 @@ import pytest
 from symfm.automata.analysis import analyze
 from symfm.design import conjectures, refutations
 from symfm.design.rerun import rerun_paper
-from symfm.export.searches import rerun_files
+from symfm.export.results.searches import rerun_files
 from symfm.export.style import Style
 
 

@@ -6,10 +6,10 @@ import pytest
 
 from symfm import catalogue, derivation
 from symfm.coverage import PAPERS, coverage
-from symfm.export.appendix import appendix_files
-from symfm.export.dependency_graph import dependency_graph
-from symfm.export.outline import Heading, Line, outline, sources
-from symfm.export.statement import statement
+from symfm.export.proofs.appendix import appendix_files
+from symfm.export.proofs.dependency_graph import dependency_graph
+from symfm.export.proofs.outline import Heading, Line, outline, sources
+from symfm.export.proofs.statement import statement
 from symfm.export.style import Style
 from symfm.proof.record import Derivation, with_dependencies
 from symfm.terms.parser import parse

@@ -4,9 +4,9 @@ from pathlib import Path
 import pytest
 
 from symfm.errors import InputError
-from symfm.export.document import render, report
-from symfm.export.escape import markdown_text
-from symfm.export.pdf import compile_pdf
+from symfm.export.documents.document import render, report
+from symfm.export.documents.escape import markdown_text
+from symfm.export.documents.pdf import compile_pdf
 from symfm.export.style import Style
 
 HOSTILE = r"a_b% \input{x} & #1 ~^ $ é Привет δ₀ 中"

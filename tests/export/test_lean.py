@@ -5,11 +5,11 @@ import pytest
 from symfm import catalogue, kernel
 from symfm.automata.analysis import analyze
 from symfm.errors import InputError
-from symfm.export import lean_machine as machines
-from symfm.export.checkers import LEAN_AXIOMS, find_lean, run_lean
-from symfm.export.lean import lean_export
-from symfm.export.lean_claims import Claim, lean_claims
-from symfm.export.lean_machine import lean_machine
+from symfm.export.checking.checkers import LEAN_AXIOMS, find_lean, run_lean
+from symfm.export.lean import machine as machines
+from symfm.export.lean.claims import Claim, lean_claims
+from symfm.export.lean.derivations import lean_export
+from symfm.export.lean.machine import lean_machine
 from symfm.proof.recipe import Recipe
 from symfm.proof.search.prover import Prover
 from symfm.terms.parser import parse

@@ -7,10 +7,10 @@ from fractions import Fraction
 from random import Random
 
 from symfm import kernel
-from symfm.export.checkers import find_lean, run_lean
-from symfm.export.lean_certificates import Certificates
-from symfm.export.lean_statements import Statement
-from symfm.export.lean_text import lean_document
+from symfm.export.checking.checkers import find_lean, run_lean
+from symfm.export.lean.certificates import Certificates
+from symfm.export.lean.statements import Statement
+from symfm.export.lean.text import lean_document
 from symfm.kernel import Certificate, Multiple, Product, assume
 from symfm.terms import tree
 from symfm.terms.parser import parse

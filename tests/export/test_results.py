@@ -14,10 +14,10 @@ from symfm.automata.results import readable
 from symfm.design.bound import bound
 from symfm.design.epsilon import epsilon_design
 from symfm.errors import InputError
-from symfm.export import results
-from symfm.export.blocks import Chart, Diagram, Formula, Table
-from symfm.export.glossary import Glossary
-from symfm.export.results import contents, result_files
+from symfm.export.results import contents as results
+from symfm.export.results.blocks import Chart, Diagram, Formula, Table
+from symfm.export.results.contents import contents, result_files
+from symfm.export.results.glossary import Glossary
 from symfm.export.style import Style
 from symfm.terms.evaluate import evaluate
 from symfm.terms.parser import parse

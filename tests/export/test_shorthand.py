@@ -6,7 +6,7 @@ from symfm import analyze, parse
 from symfm.algebra.complements import merged
 from symfm.algebra.field import Field
 from symfm.automata.results import readable
-from symfm.export.shorthand import Shorthand
+from symfm.export.results.shorthand import Shorthand
 from symfm.terms.pretty import pretty_lines
 from symfm.terms.tree import Sym
 from symfm.terms.walk import free_symbols, substitute

@@ -3,9 +3,9 @@ import subprocess
 from collections import Counter
 
 from symfm import catalogue
-from symfm.export import smt_hints
-from symfm.export.checkers import find_cvc5, find_z3, run_solver
-from symfm.export.smt import smt_file, smt_queries
+from symfm.export.checking.checkers import find_cvc5, find_z3, run_solver
+from symfm.export.smt import hints as smt_hints
+from symfm.export.smt.script import smt_file, smt_queries
 from symfm.proof.recipe import Recipe
 from symfm.terms.tree import ForAll
 from symfm.terms.walk import subterms

@@ -9,9 +9,9 @@ import pytest
 
 from symfm import catalogue
 from symfm.cli.verify_view import show_verification
-from symfm.export import checkers
-from symfm.export import verify as verifying
-from symfm.export.checkers import Checker, run_solver
+from symfm.export.checking import checkers
+from symfm.export.checking import verify as verifying
+from symfm.export.checking.checkers import Checker, run_solver
 from symfm.proof.recipe import Recipe
 
 SOURCE = """

@@ -1,0 +1,1 @@
+"""Runs Lean, z3 and cvc5 on what was exported."""

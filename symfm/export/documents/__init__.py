@@ -1,0 +1,1 @@
+"""Templates, escaping and pdflatex: what every document is made with."""

@@ -1,0 +1,1 @@
+"""Theorems, machines and witnesses as Lean 4."""

@@ -1,0 +1,1 @@
+"""Derivations as people and scripts read them: the appendix, its outline, and JSON."""

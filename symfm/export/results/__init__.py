@@ -1,0 +1,1 @@
+"""Reports and figures of an analysis, a bound or a design."""
