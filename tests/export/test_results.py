@@ -116,7 +116,7 @@ def test_pictures(record, require):
 
 def test_a_picture_without_matplotlib_says_what_to_install(monkeypatch):
     monkeypatch.setattr(results, "find_spec", lambda name: None)
-    with pytest.raises(InputError, match=r"symfm\[plot\]"):
+    with pytest.raises(InputError, match="pip install matplotlib"):
         made(bound(COINS, 3), "a.png")
 
 

@@ -63,7 +63,7 @@ def content_files(made: Contents, style: Style) -> Makers:
 
     def drawing(path: Path) -> bytes:
         if not find_spec("matplotlib"):
-            raise InputError(f"{path.name} needs matplotlib: pip install 'symfm[plot]'")
+            raise InputError(f"{path.name} needs matplotlib: pip install matplotlib")
         from symfm.export.results.pictures import picture
 
         return picture(made.blocks, path.suffix.lower()[1:], style.notation)
