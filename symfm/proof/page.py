@@ -58,7 +58,7 @@ class StepFailed(Stuck):
 
     def __init__(self, claim: Term, cause: Undecided, known: Sequence[Term], scope: Scope) -> None:
         super().__init__(str(cause))
-        self.claim, self.cause, self.known = claim, cause, tuple(known)
+        self.claim, self.known = claim, tuple(known)
         self.context, self.example = scope.context, scope.example()
 
 

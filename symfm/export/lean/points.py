@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from itertools import chain, islice
+from itertools import islice
 
 from symfm.errors import InputError
 from symfm.export.lean.text import functions, symbols
@@ -13,7 +13,7 @@ from symfm.proof.refutation import simple_points
 from symfm.proof.solver import Solver
 from symfm.terms.evaluate import evaluate, holds, written_out
 from symfm.terms.tree import BUILTINS, FALSE, And, Call, ForAll, Sym, Term, number
-from symfm.terms.walk import index_range, substitute
+from symfm.terms.walk import conjuncts, index_range, substitute
 
 MAX_SOLVER_SECONDS = 20
 MAX_INDEX_VALUES = 12
@@ -42,7 +42,7 @@ def rational_point(claims: Sequence[Term], hint: Example) -> Example | None:
     blank |= {x.name: Fraction(1) for x in symbols(claims)}
     if satisfies(given := {**blank, **hint}, claims):
         return given
-    scalar = [part for claim in claims for part in _conjuncts(claim) if not functions([part])]
+    scalar = [part for claim in claims for part in conjuncts(claim) if not functions([part])]
     starts = list(islice(_starts(scalar, given, symbols(claims)), _STARTS))
     if found := next((start for start in starts if satisfies(start, claims)), None):
         return found
@@ -55,13 +55,6 @@ def rational_point(claims: Sequence[Term], hint: Example) -> Example | None:
                     if satisfies(solved, claims):
                         return solved
     return None
-
-
-def _conjuncts(claim: Term) -> Iterator[Term]:
-    if isinstance(claim, And):
-        yield from chain.from_iterable(map(_conjuncts, claim.parts))
-    else:
-        yield claim
 
 
 def _starts(scalar: Sequence[Term], given: Example, free: Sequence[Sym]) -> Iterator[Example]:

@@ -9,14 +9,13 @@ from fractions import Fraction
 
 from symfm.algebra.field import RationalFunction
 from symfm.kernel import Product, Theorem
+from symfm.kernel.arithmetic import STRICT
 from symfm.proof.search.deduction import Missing
 from symfm.proof.search.facts import Fact
 from symfm.proof.search.ledger import Ledger, Memo
 from symfm.proof.search.linear import Column, cancel
 from symfm.terms.tree import ZERO, Rel, Term
 from symfm.terms.walk import atoms, canonical, divisors
-
-_STRICT = "<", ">"
 
 
 class _Opaque(Ledger):
@@ -25,7 +24,7 @@ class _Opaque(Ledger):
         return self.values[key] if key in self.values else self.adjoin(key)
 
     def nonzero(self, divisor: Term) -> Theorem:
-        claims = [Rel(op, divisor, ZERO) for op in ("!=", *_STRICT)]
+        claims = [Rel(op, divisor, ZERO) for op in ("!=", *STRICT)]
         if found := next(filter(None, map(self.recall, claims)), None):
             return found
         raise Missing(claims[0])
@@ -64,8 +63,8 @@ def by_addition(
         common *= (gap * common).bottom
     ops = [*map(_op, used), ">"]
     denial, *entries = (dict((gap * common).monomials()) for gap in gaps)
-    columns = [Column(denial, counts=goal.op not in _STRICT)] + [
-        Column(each, signed=op != "=", counts=goal.op in _STRICT and op in _STRICT)
+    columns = [Column(denial, counts=goal.op not in STRICT)] + [
+        Column(each, signed=op != "=", counts=goal.op in STRICT and op in STRICT)
         for each, op in zip(entries, ops, strict=True)
     ]
     weights = cancel(columns[:-1] if goal.op == "=" else columns) if denial else None

@@ -11,6 +11,7 @@ from functools import partial
 from symfm import kernel
 from symfm.algebra.field import RationalFunction
 from symfm.kernel import Theorem
+from symfm.kernel.arithmetic import STRICT
 from symfm.proof.search.deadline import check_time
 from symfm.proof.search.deduction import (
     Missing,
@@ -33,7 +34,7 @@ _STATED = 4
 
 
 def _is_strict(claim: Term) -> bool:
-    return isinstance(claim, Rel) and claim.op in ("<", ">")
+    return isinstance(claim, Rel) and claim.op in STRICT
 
 
 @dataclass(frozen=True)

@@ -26,6 +26,7 @@ from symfm.proof.search.deduction import (
 from symfm.proof.search.facts import Fact, Occurrences, Vocabulary, conjuncts, on_integers
 from symfm.proof.search.ledger import Memo
 from symfm.proof.search.signs import Contradiction
+from symfm.terms import walk
 from symfm.terms.evaluate import Undefined
 from symfm.terms.tree import FALSE, And, ForAll, Implies, Or, Rel, Sym, Term
 from symfm.terms.walk import (
@@ -277,7 +278,7 @@ class Prover:
             for fact in [fact for fact in situation.general if not fact.wanted]:
                 if seen.may_cover(fact.claim):
                     self._use(fact, situation, seen, wholly=True)
-        return [fact for fact in unmet if fact.role == "cited"]
+        return unmet
 
     def _apply_conditionals(self, situation: _Situation) -> list[Fact]:
         unmet: list[Fact] = []
@@ -369,6 +370,4 @@ class Prover:
 
 def _comparisons(claim: Term) -> list[Rel]:
     """The comparisons of which the claim is the conjunction."""
-    if isinstance(claim, And):
-        return [each for part in claim.parts for each in _comparisons(part)]
-    return [claim] if isinstance(claim, Rel) else []
+    return [part for part in walk.conjuncts(claim) if isinstance(part, Rel)]
